@@ -1,0 +1,1 @@
+"""Readers of labelled data, and the sample store that they fill."""

@@ -1,0 +1,1 @@
+"""Weights, their records and the runtime: patches in, gaze out."""

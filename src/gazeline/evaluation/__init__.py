@@ -1,0 +1,1 @@
+"""Protocols, error factors and reports."""

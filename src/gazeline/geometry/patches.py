@@ -1,0 +1,76 @@
+"""Cutting normalized patches. Training and tracking both use these functions."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from gazeline.arrays import Floats, Pixels
+from gazeline.geometry.camera import Camera
+
+
+@dataclass(frozen=True)
+class PatchSpec:
+    """A virtual camera, and what is done to its picture."""
+
+    height_px: int
+    width_px: int
+    focal_px: float
+    distance_mm: float
+    colour: bool = False
+    equalized: bool = True
+
+    @property
+    def matrix(self) -> Floats:
+        """The virtual camera's 3x3 matrix."""
+        return Camera(self.focal_px, self.focal_px, self.width_px / 2, self.height_px / 2).matrix
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """The shape of one patch's array."""
+        return (self.height_px, self.width_px, 3) if self.colour else (self.height_px, self.width_px)
+
+
+STANDARD_EYE = PatchSpec(height_px=36, width_px=60, focal_px=960.0, distance_mm=600.0)
+STANDARD_FACE = PatchSpec(height_px=120, width_px=120, focal_px=960.0, distance_mm=1000.0)
+
+
+def patch_to_image(spec: PatchSpec, camera: Camera, rotation: Floats, centre_mm: Floats) -> Floats:
+    """The 3x3 homography from patch pixels to those of an undistorted picture."""
+    zoom = spec.distance_mm / spec.focal_px / float(np.sqrt(centre_mm @ centre_mm))
+    rays = np.array([[zoom, 0, -zoom * spec.width_px / 2], [0, zoom, -zoom * spec.height_px / 2], [0, 0, 1]])
+    homography: Floats = camera.matrix @ rotation.T @ rays
+    return homography
+
+
+def warp_patch(image: Pixels, homography: Floats, spec: PatchSpec) -> Pixels:
+    """Sample a patch through `patch_to_image`'s homography, in the image's own colours."""
+    centre = homography @ (spec.width_px / 2, spec.height_px / 2, 1.0)
+    step_px = float(np.hypot(*(homography[:2, 0] - centre[:2] / centre[2] * homography[2, 0])) / centre[2])
+    # A large source is sampled densely and then averaged, since bilinear sampling alone would alias.
+    density = min(max(round(step_px), 1), 4)
+    offset = (1 / density - 1) / 2
+    dense = homography @ np.array([[1 / density, 0, offset], [0, 1 / density, offset], [0, 0, 1]])
+    patch = cv2.warpPerspective(
+        image,
+        dense,
+        (spec.width_px * density, spec.height_px * density),
+        flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
+        borderMode=cv2.BORDER_REPLICATE,
+    )
+    if density == 1:
+        return patch
+    return cv2.resize(patch, (spec.width_px, spec.height_px), interpolation=cv2.INTER_AREA)
+
+
+def finish_patch(patch: Pixels, spec: PatchSpec) -> Pixels:
+    """Give a warped patch the colours and equalization of `spec`."""
+    if not spec.colour:
+        grey = cv2.cvtColor(patch, cv2.COLOR_RGB2GRAY) if patch.ndim == 3 else patch
+        return cv2.equalizeHist(grey) if spec.equalized else grey
+    rgb = patch if patch.ndim == 3 else cv2.cvtColor(patch, cv2.COLOR_GRAY2RGB)
+    if not spec.equalized:
+        return rgb
+    luma_chroma = cv2.cvtColor(rgb, cv2.COLOR_RGB2YCrCb)
+    luma_chroma[..., 0] = cv2.equalizeHist(luma_chroma[..., 0])
+    return cv2.cvtColor(luma_chroma, cv2.COLOR_YCrCb2RGB)

@@ -1,0 +1,1 @@
+"""Images, video and cameras: frames with their true time."""

@@ -1,0 +1,1 @@
+"""Gaze networks as plain torch modules."""

@@ -1,0 +1,1 @@
+"""Tables, overlays, streams and the formats of other tools."""

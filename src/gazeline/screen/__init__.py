@@ -1,0 +1,1 @@
+"""From gaze rays to points on a screen, and events in that signal."""
