@@ -1,0 +1,75 @@
+"""A face as its virtual cameras see it. Preparing data, evaluating and tracking all cut patches here."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gazeline.arrays import Floats, Pixels
+from gazeline.geometry.angles import head_angles
+from gazeline.geometry.camera import Camera
+from gazeline.geometry.head_pose import HeadPose
+from gazeline.geometry.lens import distort_homography, project
+from gazeline.geometry.normalization import normalizing_rotation
+from gazeline.geometry.patches import PatchSpec, finish_patch, patch_to_image, warp_patch
+
+GRID_CELLS = 25
+_FACE_SIDE_MM = 150.0
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    """What one virtual camera sees."""
+
+    patch: Pixels
+    raw: Pixels
+    """The patch in the picture's own colours, before equalization."""
+    rotation: Floats
+    """From the real camera's frame to the virtual one's."""
+    distance_mm: float
+    head_rad: Floats
+
+
+@dataclass(frozen=True, slots=True)
+class FaceViews:
+    """The unmirrored views of one face; those that were not asked for are None."""
+
+    pose: HeadPose
+    camera: Camera
+    left: View | None
+    right: View | None
+    face: View | None
+
+    @property
+    def face_grid(self) -> Floats:
+        """The flattened 25x25 mask of the face's place in the frame."""
+        camera, centre_mm = self.camera, self.pose.face_centre_mm
+        size_px = np.array([camera.width_px or 2 * camera.cx_px, camera.height_px or 2 * camera.cy_px])
+        cells_px = (np.arange(GRID_CELLS)[:, None] + 0.5) / GRID_CELLS * size_px
+        reach_px = np.maximum(_FACE_SIDE_MM * camera.fx_px / centre_mm[2], size_px / GRID_CELLS) / 2
+        inside = np.abs(cells_px - project(centre_mm[None], camera)) <= reach_px
+        return np.outer(inside[:, 1], inside[:, 0]).astype(np.float32).ravel()
+
+
+def cut_face(
+    image: Pixels, camera: Camera, pose: HeadPose, eye: PatchSpec | None, face: PatchSpec | None = None
+) -> FaceViews:
+    """Cut both eyes, the face, or all three from a grey or RGB picture that `camera` took."""
+    left = right = whole = None
+    if eye:
+        left, right = _cut(image, camera, pose, np.array([pose.left_eye_mm, pose.right_eye_mm]), eye)
+    if face:
+        (whole,) = _cut(image, camera, pose, pose.face_centre_mm[None], face)
+    return FaceViews(pose, camera, left, right, whole)
+
+
+def _cut(image: Pixels, camera: Camera, pose: HeadPose, centres_mm: Floats, spec: PatchSpec) -> list[View]:
+    rotations = normalizing_rotation(centres_mm, pose.rotation)
+    heads_rad = head_angles(rotations @ pose.rotation)
+    views = []
+    for centre_mm, rotation, head_rad in zip(centres_mm, rotations, heads_rad, strict=True):
+        homography = patch_to_image(spec, camera, rotation, centre_mm)
+        raw = warp_patch(image, distort_homography(homography, spec.width_px, spec.height_px, camera), spec)
+        views.append(
+            View(finish_patch(raw, spec), raw, rotation, float(centre_mm @ centre_mm) ** 0.5, head_rad)
+        )
+    return views
