@@ -27,7 +27,7 @@ RAY_COLUMNS = (
 class Rays:
     """n gaze rays, each with its angles as a level camera aimed at the eyes sees them.
 
-    That is how a network sees them, so there its errors and the person's own offset stay put as the head moves.
+    A network sees them so, and there its errors and the person's offset stay put as the head moves.
     """
 
     origin_mm: Floats
