@@ -8,6 +8,9 @@ from gazeline.arrays import Floats
 from gazeline.geometry.angles import angle_between_deg
 from gazeline.screen.display import Screen
 
+RMS_PER_MEDIAN = float(np.log(2)) ** -0.5
+"""Of the length of a round Gaussian in two dimensions."""
+
 
 @dataclass(frozen=True)
 class TargetError:
@@ -75,3 +78,13 @@ def measure_quality(
 
 def _rms(deviations: Floats, degrees_of_freedom: int) -> float | None:
     return float(np.sqrt((deviations**2).sum() / degrees_of_freedom)) if degrees_of_freedom else None
+
+
+def rms_step_deg(direction: Floats) -> float | None:
+    """Precision of free viewing, from one face's (n, 3) gaze in successive frames; NaN rows are passed over.
+
+    The RMS step of Gaussian noise is worked out from the median step, which saccades hardly move.
+    """
+    steps_deg = angle_between_deg(direction[:-1], direction[1:])
+    steps_deg = steps_deg[np.isfinite(steps_deg)]
+    return float(np.median(steps_deg) * RMS_PER_MEDIAN) if len(steps_deg) else None
