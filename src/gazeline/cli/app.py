@@ -13,6 +13,7 @@ COMMANDS = (
     "demo",
     "track",
     "calibrate",
+    "apply",
     "live",
     "analyze",
     "camera",
