@@ -1,3 +1,4 @@
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -29,3 +30,11 @@ def run_gazeline():
         return subprocess.run(command, capture_output=True, text=True, check=False, **options)
 
     return run
+
+
+@pytest.fixture(scope="session")
+def face_kit(shared_data, tmp_path_factory):
+    """An unpacked ICT-FaceKit."""
+    folder = tmp_path_factory.mktemp("kit")
+    shutil.unpack_archive(shared_data / "ict-facekit.tar.xz", folder, filter="data")
+    return folder / "ICT-FaceKit"
