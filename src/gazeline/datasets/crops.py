@@ -4,37 +4,60 @@ import math
 
 import numpy as np
 
-from gazeline.arrays import Floats
+from gazeline.arrays import Floats, Pixels
+from gazeline.datasets.reading import UnusableError
+from gazeline.datasets.samples import Part, cut_parts
+from gazeline.datasets.store import StoreInfo
 from gazeline.geometry.angles import angles_from_direction, direction_from_angles, rotation_from_angles
 from gazeline.geometry.camera import Camera
 from gazeline.geometry.face_model import MODEL_EYE_DISTANCE_MM
+from gazeline.geometry.head_pose import HeadPose
 
-FAR_AWAY_MM = np.array([0, 0, 1e6])
-"""Where the head is placed: so far that both eyes share the line of sight that the labels refer to."""
+_FAR_AWAY_MM = 1e6
+"""The head is placed so far away that both eyes share the line of sight that the labels refer to."""
 _STEEPEST_YAW_RAD = math.radians(70)
+_EYE_WIDTHS = 0.15, 0.7
+"""Over the distance between the eyes. Real ones lie between 0.3 and 0.6."""
 
 
-def pose_of_crop(corners_px: Floats, head_rad: Floats) -> tuple[Camera, Floats]:
-    """The camera and head rotation that put the model's eyes on the midpoints of (4, 2) corners."""
-    right_px, left_px = corners_px.reshape(2, 2, 2).mean(axis=1)
-    across_px = left_px - right_px
+def _eye_line_px(corners_px: Floats) -> Floats:
+    """From the right eye's centre to the left one's."""
+    across_px: Floats = corners_px[2:].mean(axis=0) - corners_px[:2].mean(axis=0)
+    if not np.isfinite(across_px).all():
+        raise UnusableError("an eye corner is not given")
+    if math.hypot(*across_px) < 4:
+        raise UnusableError("the eyes are under 4 px apart; give the corners in pixels")
+    if across_px[0] <= 0:
+        raise UnusableError("the right eye is on the image's right; name the person's own sides")
+    return across_px
+
+
+def pose_of_crop(corners_px: Floats, head_rad: Floats) -> tuple[Camera, HeadPose]:
+    """A camera and pose that put the model's eyes on the midpoints of (4, 2) corners, from right to left."""
+    across_px = _eye_line_px(corners_px)
     roll = rotation_from_angles(np.zeros(2), math.atan2(across_px[1], across_px[0]))
     level_head_rad = angles_from_direction(direction_from_angles(np.nan_to_num(head_rad)) @ roll)
     level_head_rad[1] = np.clip(level_head_rad[1], -_STEEPEST_YAW_RAD, _STEEPEST_YAW_RAD)
     px_per_mm = math.hypot(*across_px) / math.cos(level_head_rad[1]) / MODEL_EYE_DISTANCE_MM
-    focal_px = px_per_mm * FAR_AWAY_MM[2]
-    return Camera(focal_px, focal_px, *(left_px + right_px) / 2), roll @ rotation_from_angles(level_head_rad)
+    camera = Camera(px_per_mm * _FAR_AWAY_MM, px_per_mm * _FAR_AWAY_MM, *corners_px.mean(axis=0))
+    return camera, HeadPose.rigid(roll @ rotation_from_angles(level_head_rad), np.array([0, 0, _FAR_AWAY_MM]))
 
 
-def corner_fault(corners_px: Floats, image_shape: tuple[int, ...]) -> str | None:
-    """Why (4, 2) corners are no good to train on, if so."""
-    right_px, left_px = corners_px.reshape(2, 2, 2).mean(axis=1)
-    across_px = left_px - right_px
+def cut_crop(
+    rgb: Pixels, corners_px: Floats, gaze_rad: Floats, head_rad: Floats, info: StoreInfo
+) -> dict[str, Part]:
+    """The labelled parts of a crop, if its corners are good enough to train on."""
+    across_px = _eye_line_px(corners_px)
     widths = (corners_px[1::2] - corners_px[::2]) @ across_px / (across_px @ across_px)
-    if across_px[0] <= 0:
-        return "the right eye's corners are not on the image's left"
-    if widths.min() < 0.15 or widths.max() > 0.7:
-        return "the corners are not shaped like two eyes"
-    if (corners_px < 0).any() or (corners_px > np.array(image_shape[1::-1]) - 1).any():
-        return "an eye is cut off"
-    return None
+    if widths.min() < _EYE_WIDTHS[0] or widths.max() > _EYE_WIDTHS[1]:
+        raise UnusableError("the corners are not shaped like two eyes")
+    if (corners_px < 0).any() or (corners_px > np.array(rgb.shape[1::-1]) - 1).any():
+        raise UnusableError("an eye is cut off")
+    parts = cut_parts(
+        rgb, *pose_of_crop(corners_px, head_rad), info, direction=direction_from_angles(gaze_rad)
+    )
+    head_known = np.isfinite(head_rad).all()
+    return {
+        name: Part(part.picture, part.gaze_rad, part.head_rad if head_known else None)
+        for name, part in parts.items()
+    }

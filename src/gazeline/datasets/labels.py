@@ -1,19 +1,21 @@
-"""The `labels.csv` of a labelled folder."""
+"""The text files of a labelled folder: `labels.csv`, and the optional `about.yaml` and `camera.yaml`."""
 
 import math
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+import msgspec
+import yaml
+
 from gazeline.errors import GazelineError
+from gazeline.geometry.camera import Camera
+from gazeline.geometry.camera_files import load_camera
 from gazeline.spreadsheet import Row, Sheet, read_sheet
 
 PictureKind = Literal["patches", "crops", "frames"]
-CORNER_COLUMNS = tuple(
-    f"{corner}_{axis}"
-    for corner in ("right_outer", "right_inner", "left_inner", "left_outer")
-    for axis in "xy"
-)
+_CORNERS = ("right_outer", "right_inner", "left_inner", "left_outer")
+_CORNER_COLUMNS = tuple(f"{corner}_{axis}" for corner in _CORNERS for axis in "xy")
 _SIDES = {"left": "left", "l": "left", "right": "right", "r": "right"}
 
 
@@ -30,16 +32,26 @@ class Label:
     openness: float
     eye: str
     moment: str
-    corners_px: tuple[float, ...]
+    corners_px: tuple[tuple[float, ...], ...]
 
 
 @dataclass(frozen=True)
-class Labels:
+class About:
+    """What the optional `about.yaml` says, or else the folder's name and an unknown licence."""
+
+    name: str
+    licence: str
+
+
+@dataclass(frozen=True)
+class LabelledFolder:
     """Every row, checked before any picture is opened."""
 
     file: Path
     kind: PictureKind
-    rows: list[Label]
+    labels: list[Label]
+    about: About
+    camera: Camera | None
 
 
 def _number_within(row: Row, column: str, low: float, high: float) -> float:
@@ -60,8 +72,8 @@ def _angles_rad(row: Row, of: str) -> tuple[float, float]:
 def _picture_kind(sheet: Sheet) -> PictureKind:
     if "eye" in sheet.columns:
         return "patches"
-    absent = [column for column in CORNER_COLUMNS if column not in sheet.columns]
-    if 0 < len(absent) < len(CORNER_COLUMNS):
+    absent = [column for column in _CORNER_COLUMNS if column not in sheet.columns]
+    if 0 < len(absent) < len(_CORNER_COLUMNS):
         raise GazelineError(f"{sheet.file}: has some eye corners but lacks {', '.join(absent)}; add them")
     return "frames" if absent else "crops"
 
@@ -73,7 +85,7 @@ def _label(row: Row, kind: PictureKind) -> Label:
     eye = _SIDES.get(row.text("eye").lower(), "")
     if kind == "patches" and not eye:
         raise row.error(f"eye is {row.text('eye')!r}; write left or right")
-    corner_columns = CORNER_COLUMNS if kind == "crops" else ()
+    corners = _CORNERS if kind == "crops" else ()
     return Label(
         image=row.path("image"),
         name=row.text("image"),
@@ -83,7 +95,9 @@ def _label(row: Row, kind: PictureKind) -> Label:
         openness=_number_within(row, "openness", 0, 1),
         eye=eye,
         moment=row.text("moment"),
-        corners_px=tuple(_number_within(row, column, -1e5, 1e5) for column in corner_columns),
+        corners_px=tuple(
+            tuple(_number_within(row, f"{corner}_{axis}", -1e5, 1e5) for axis in "xy") for corner in corners
+        ),
     )
 
 
@@ -93,13 +107,28 @@ def _refuse_radians(sheet: Sheet, labels: list[Label]) -> None:
     ]
     if any(angles_deg) and max(map(abs, angles_deg)) <= math.pi:
         raise next(iter(sheet)).error(
-            f"no gaze angle from here on is beyond {max(map(abs, angles_deg)):.2f}, so they look like radians; "
-            "convert them to degrees"
+            f"no gaze angle from here on is beyond {max(map(abs, angles_deg)):.2f}, "
+            "so they look like radians; convert them to degrees"
         )
 
 
-def read_labels(data: Path) -> Labels:
-    """Read the labels of a folder, or a labels file of any name."""
+def _read_about(folder: Path) -> About:
+    path = folder / "about.yaml"
+    fields = {}
+    if path.is_file():
+        try:
+            # The base loader keeps a name such as 2024 as text.
+            written = yaml.load(path.read_bytes(), Loader=yaml.BaseLoader) or {}
+            fields = {key.lower(): text for key, text in msgspec.convert(written, dict[str, str]).items()}
+        except (yaml.YAMLError, msgspec.ValidationError, RecursionError) as error:
+            cause = " ".join(str(error).split())
+            raise GazelineError(f"{path}: expected lines such as `licence: CC BY 4.0`: {cause}") from error
+    licence = fields.get("licence") or fields.get("license") or "unknown"
+    return About(fields.get("name") or folder.resolve().name, licence)
+
+
+def open_labelled_folder(data: Path, camera_file: Path | None = None) -> LabelledFolder:
+    """Read a folder's labels, or a labels file of any name. `camera_file` overrides its `camera.yaml`."""
     file = data if data.is_file() else data / "labels.csv"
     if not file.is_file():
         cause = "has no labels.csv, so it is not a labelled folder" if data.is_dir() else "no such folder"
@@ -110,4 +139,7 @@ def read_labels(data: Path) -> Labels:
     if not labels:
         raise GazelineError(f"{file}: has no rows below its header")
     _refuse_radians(sheet, labels)
-    return Labels(file, kind, labels)
+    if not camera_file and file.with_name("camera.yaml").is_file():
+        camera_file = file.with_name("camera.yaml")
+    camera = load_camera(camera_file) if camera_file else None
+    return LabelledFolder(file, kind, labels, _read_about(file.parent), camera)

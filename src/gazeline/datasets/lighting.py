@@ -7,7 +7,7 @@ import cv2
 
 from gazeline.arrays import Pixels
 
-_EQUALIZED_WITHIN = 5.0
+_EQUALIZED_WITHIN = 8.0
 """Equalizing again moves an equalized patch by fewer grey levels than this, even after a JPEG."""
 
 
@@ -15,9 +15,14 @@ def _is_equalized(grey: Pixels) -> bool:
     return cv2.norm(grey, cv2.equalizeHist(grey), cv2.NORM_L1) < _EQUALIZED_WITHIN * grey.size
 
 
+def _spread(values: Pixels) -> float:
+    return float(cv2.meanStdDev(values)[1].item())
+
+
 def measure_lighting(pictures: Mapping[str, Pixels]) -> dict[str, float]:
     """The lighting columns of a row, in grey levels, from its `left`, `right` and `face` pictures.
 
+    Contrast and sharpness are the eyes', as Park, Spurr and Hilliges define them.
     Pictures that came equalized say nothing about the light, and give no columns.
     """
     greys = {
@@ -36,9 +41,7 @@ def measure_lighting(pictures: Mapping[str, Pixels]) -> dict[str, float]:
     means = [cv2.mean(half)[0] for half in halves]
     return {
         "brightness": fmean(means),
-        "contrast": fmean(cv2.meanStdDev(grey)[1].item() for grey in detailed),
-        "sharpness": fmean(
-            cv2.meanStdDev(cv2.Laplacian(grey, cv2.CV_16S))[1].item() ** 2 for grey in detailed
-        ),
+        "contrast": fmean(map(_spread, detailed)),
+        "sharpness": fmean(_spread(cv2.Laplacian(grey, cv2.CV_16S)) / 6 for grey in detailed),
         **({"brightness_difference": means[0] - means[1]} if len(means) == 2 else {}),
     }

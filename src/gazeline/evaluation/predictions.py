@@ -14,8 +14,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gazeline.arrays import Floats, Indices, Pixels
+from gazeline.datasets.samples import PICTURE_COLUMN
 from gazeline.datasets.store import Store
-from gazeline.datasets.views import PICTURE_COLUMN
 from gazeline.errors import GazelineError
 from gazeline.files import whole_or_absent
 from gazeline.geometry.angles import angular_error_deg
