@@ -4,9 +4,9 @@ import math
 from dataclasses import dataclass
 
 from gazeline.arrays import Floats
-from gazeline.estimation.views import FaceViews
+from gazeline.estimation.views import FaceViews, View
 
-CLOSED_BELOW = 0.2
+CLOSED_BELOW = 0.18
 """The openness under which an eye shows too little to give a direction."""
 
 _FADING_YAW_RAD = math.radians(35), math.radians(60)
@@ -24,11 +24,6 @@ class EyeEstimate:
     error_rad: float | None = None
     openness: float | None = None
 
-    @property
-    def closed(self) -> bool:
-        """Whether the eye is known to be closed."""
-        return self.openness is not None and self.openness < CLOSED_BELOW
-
 
 @dataclass(frozen=True, slots=True)
 class GazeEstimate:
@@ -41,12 +36,17 @@ class GazeEstimate:
     right: EyeEstimate | None = None
 
 
+def is_closed(openness: float | None) -> bool:
+    """Whether an eye is known to be closed."""
+    return openness is not None and openness < CLOSED_BELOW
+
+
 def fuse_eyes(left: EyeEstimate, right: EyeEstimate, views: FaceViews) -> GazeEstimate:
-    """Weigh the eyes by their expected errors, and leave out one that is closed or behind the nose."""
+    """Weigh the eyes by their expected errors, and leave out one that is closed, behind the nose or outside."""
     assert views.left and views.right
     # A head turned to the image's left, with positive yaw, takes its right eye away from the camera.
-    left_seen, right_seen = _visibility(-views.left.head_rad[1]), _visibility(views.right.head_rad[1])
-    closed = (left.closed or left_seen < 0.5) and (right.closed or right_seen < 0.5)
+    left_seen, right_seen = _visibility(views.left, away=-1), _visibility(views.right, away=1)
+    closed = (is_closed(left.openness) or left_seen < 0.5) and (is_closed(right.openness) or right_seen < 0.5)
     left_weight, right_weight = left_seen * _trust(left), right_seen * _trust(right)
     share = left_weight / (left_weight + right_weight) if left_weight + right_weight else 0.5
     # Eyes converge, so each is off the common line by some 3 degrees at a desk. Equal shares cancel that;
@@ -70,8 +70,8 @@ def _ramp(value: float, low: float, high: float) -> float:
     return min(max((value - low) / (high - low), 0.0), 1.0)
 
 
-def _visibility(turned_away_rad: float) -> float:
-    return 1 - _ramp(float(turned_away_rad), *_FADING_YAW_RAD)
+def _visibility(eye: View, away: int) -> float:
+    return 1 - _ramp(away * float(eye.head_rad[1]), *_FADING_YAW_RAD) if eye.in_picture else 0.0
 
 
 def _trust(eye: EyeEstimate) -> float:

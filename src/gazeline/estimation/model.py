@@ -1,6 +1,6 @@
 """Exported weights at work: patches in, gaze out."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,13 +8,14 @@ import numpy as np
 
 from gazeline.arrays import Floats, Indices, Pixels
 from gazeline.errors import GazelineError
-from gazeline.estimation.fusion import EyeEstimate, GazeEstimate, fuse_eyes
+from gazeline.estimation.fusion import EyeEstimate, GazeEstimate, fuse_eyes, is_closed
 from gazeline.estimation.views import FaceViews
 from gazeline.estimation.weights_files import verified_record, weights_path
 from gazeline.geometry.angles import direction_from_angles, head_angles
 from gazeline.geometry.normalization import denormalize_direction, normalizing_rotation, scale_direction
 from gazeline.runtime import Network
 
+_INPUTS = ("eye", "left_eye", "right_eye", "face", "head_rad", "face_grid")
 _OUTPUTS = ("gaze_rad", "error_rad", "openness")
 
 
@@ -41,14 +42,15 @@ class GazeModel:
             raise GazelineError(
                 f"{self.path}: OpenVINO cannot run these weights; export them again"
             ) from error
+        self._feeds = {name: self._network.inputs[name] for name in _INPUTS if name in self._network.inputs}
         self._answers = {
             name: self._network.outputs[name] for name in _OUTPUTS if name in self._network.outputs
         }
 
     @property
     def gives_openness(self) -> bool:
-        """Whether the network itself tells closed eyes from open ones."""
-        return "openness" in self._answers
+        """Whether the network itself says of each eye how open it is."""
+        return self.record.inputs.single_eye and "openness" in self._answers
 
     def predict(self, inputs: Mapping[str, Pixels | Floats]) -> Prediction:
         """Run a batch as it is, by the graph's input names. Patches are 8-bit with colours last."""
@@ -56,7 +58,7 @@ class GazeModel:
         answers = {name: np.empty((count, 2) if name == "gaze_rad" else count) for name in self._answers}
         for start in range(0, count, self._batch):
             rows = slice(start, start + self._batch)
-            for name, buffer in self._network.inputs.items():
+            for name, buffer in self._feeds.items():
                 values = inputs[name][rows]
                 if buffer.ndim == 4:
                     values = values[:, None] if values.ndim == 3 else values.transpose(0, 3, 1, 2)
@@ -78,8 +80,11 @@ class GazeModel:
         prediction.gaze_rad[:] *= yaw_signs
         return prediction
 
-    def estimate(self, views: FaceViews) -> GazeEstimate:
-        """One face's gaze in the real camera's frame, whatever the network's angles mean."""
+    def estimate(self, views: FaceViews, openness: Sequence[float | None] = (None, None)) -> GazeEstimate:
+        """One face's gaze in the real camera's frame, whatever the network's angles mean.
+
+        `openness`, of the left and right eye, serves where the network gives none.
+        """
         rotations, distances_mm, heads_rad = self._viewpoints(views)
         if self.record.inputs.single_eye:
             assert views.left and views.right
@@ -94,13 +99,13 @@ class GazeModel:
                 inputs["face_grid"] = views.face_grid[None]
             prediction = self.predict(inputs)
         directions = self._to_camera(prediction.gaze_rad, rotations, distances_mm, views)
-        unknown = [None] * len(directions)
-        errors_rad = unknown if prediction.error_rad is None else prediction.error_rad.tolist()
-        openness = unknown if prediction.openness is None else prediction.openness.tolist()
-        estimates = list(map(EyeEstimate, directions, errors_rad, openness))
-        if self.record.inputs.single_eye:
-            return fuse_eyes(estimates[0], estimates[1], views)
-        return GazeEstimate(directions[0], errors_rad[0], closed=estimates[0].closed)
+        errors_rad = [None, None] if prediction.error_rad is None else prediction.error_rad.tolist()
+        if not self.record.inputs.single_eye:
+            closed = all(map(is_closed, openness))
+            return GazeEstimate(directions[0], errors_rad[0], closed)
+        openness = openness if prediction.openness is None else prediction.openness.tolist()
+        left, right = map(EyeEstimate, directions, errors_rad, openness)
+        return fuse_eyes(left, right, views)
 
     def _viewpoints(self, views: FaceViews) -> tuple[Floats, Floats, Floats]:
         """For each answer, the rotation and distance of the camera it is seen from, and the head's angles."""

@@ -27,6 +27,7 @@ class View:
     """From the real camera's frame to the virtual one's."""
     distance_mm: float
     head_rad: Floats
+    in_picture: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,8 +69,10 @@ def _cut(image: Pixels, camera: Camera, pose: HeadPose, centres_mm: Floats, spec
     views = []
     for centre_mm, rotation, head_rad in zip(centres_mm, rotations, heads_rad, strict=True):
         homography = patch_to_image(spec, camera, rotation, centre_mm)
-        raw = warp_patch(image, distort_homography(homography, spec.width_px, spec.height_px, camera), spec)
-        views.append(
-            View(finish_patch(raw, spec), raw, rotation, float(centre_mm @ centre_mm) ** 0.5, head_rad)
-        )
+        homography = distort_homography(homography, spec.width_px, spec.height_px, camera)
+        raw = warp_patch(image, homography, spec)
+        x, y, w = (homography @ (spec.width_px / 2, spec.height_px / 2, 1.0)).tolist()
+        in_picture = 0 <= x / w < image.shape[1] and 0 <= y / w < image.shape[0]
+        distance_mm = float(centre_mm @ centre_mm) ** 0.5
+        views.append(View(finish_patch(raw, spec), raw, rotation, distance_mm, head_rad, in_picture))
     return views

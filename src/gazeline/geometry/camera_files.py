@@ -31,7 +31,7 @@ def load_camera(path: str | Path) -> Camera:
     suffix = path.suffix.lower()
     if suffix in (".pkl", ".pickle", ".p"):
         raise GazelineError(
-            f"{path}: pickles can run code and are not loaded; save its `mtx` and `dist` as lists in a YAML file"
+            f"{path}: pickles can run code and are not loaded; save `mtx` and `dist` as lists in YAML"
         )
     if not path.is_file():
         raise GazelineError(

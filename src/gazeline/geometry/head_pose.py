@@ -1,14 +1,27 @@
 """Where a head is and how it is turned, at the scale of the face model."""
 
+import math
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
 from gazeline.arrays import Floats
+from gazeline.geometry.angles import rotation_from_angles
 from gazeline.geometry.camera import Camera
-from gazeline.geometry.face_model import FACE_CENTRE_MM, FACE_POINTS_MM, LEFT_EYE_MM, RIGHT_EYE_MM
+from gazeline.geometry.face_model import (
+    FACE_CENTRE_MM,
+    FACE_POINTS_MM,
+    LEFT_EYE_MM,
+    MODEL_EYE_DISTANCE_MM,
+    RIGHT_EYE_MM,
+)
 from gazeline.geometry.lens import pixels_to_rays
+from gazeline.geometry.vectors import cross, level_axes
+
+# Measured on the mesh: its line from forehead to cheeks, against the model's from eyes to mouth.
+_MESH_HEIGHT_MM = 93.0
+_MESH_TO_MODEL = rotation_from_angles(np.radians([8.0, 0.0]))
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,3 +57,21 @@ def pose_from_six_points(points_px: Floats, camera: Camera) -> HeadPose:
     _, turn, shift = cv2.solvePnP(*problem, flags=cv2.SOLVEPNP_SQPNP)
     turn, shift = cv2.solvePnPRefineLM(*problem, turn, shift)
     return HeadPose.rigid(cv2.Rodrigues(turn)[0], shift.ravel())
+
+
+def pose_from_depths(points_px: Floats, weights: Floats, camera: Camera) -> HeadPose:
+    """The pose from (n, 3) pixels with relative depths along the line of sight.
+
+    The (4, n) weights make of them the right eye, the left eye, a vector across the face to the person's
+    left, and one down it. Sums of many points are steadier than a fit to six, and need no typical face.
+    """
+    rays = pixels_to_rays(points_px, camera)
+    lengths = np.sqrt(np.einsum("ij,ij->i", rays, rays))
+    # Off the axis a pixel spans a smaller angle: by the cosine one way, and by its square the other.
+    depths = 1 + points_px[:, 2] / (camera.fx_px * lengths[0] ** 1.5)
+    right_eye, left_eye, across, down = ((weights * (depths / lengths)) @ rays).tolist()
+    # Width alone would shrink and grow a little as the head turns, and height alone as it nods.
+    scale = (MODEL_EYE_DISTANCE_MM / math.dist(right_eye, left_eye)) ** 0.7
+    scale *= (_MESH_HEIGHT_MM / math.hypot(*down)) ** 0.3
+    rotation = np.array(level_axes(across, cross(across, down))).T @ _MESH_TO_MODEL
+    return HeadPose(rotation, np.array(right_eye) * scale, np.array(left_eye) * scale)

@@ -11,7 +11,7 @@ def pixels_to_rays(points_px: Floats, camera: Camera) -> Floats:
     """(n, 2) pixels to (n, 3) rays whose z is one."""
     rays = np.ones((len(points_px), 3))
     if any(camera.distortion):
-        points = np.ascontiguousarray(points_px, dtype=float)[:, None]
+        points = np.ascontiguousarray(points_px[:, None, :2], dtype=float)
         rays[:, :2] = cv2.undistortPoints(points, camera.matrix, np.array(camera.distortion)).reshape(-1, 2)
     else:
         rays[:, 0] = (points_px[:, 0] - camera.cx_px) / camera.fx_px

@@ -1,6 +1,6 @@
 """How a stored picture is turned upright. Pixels and intrinsics turn together."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
@@ -28,10 +28,6 @@ class Orientation:
     def size(self, width_px: int, height_px: int) -> tuple[int, int]:
         """The upright size from the stored one, or the reverse."""
         return (height_px, width_px) if self.transposed else (width_px, height_px)
-
-    def mirrored(self) -> "Orientation":
-        """This, followed by swapping left and right."""
-        return replace(self, flipped_x=not self.flipped_x)
 
     def turn_camera(self, camera: Camera, width_px: int, height_px: int) -> Camera:
         """Intrinsics of the stored picture as those of the upright one, which has the given size."""

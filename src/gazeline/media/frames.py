@@ -1,10 +1,14 @@
 """One picture with its place in time."""
 
+import cv2
+import numpy as np
+
 from gazeline.arrays import Pixels
 from gazeline.errors import GazelineError
 from gazeline.geometry.orientation import UPRIGHT, Orientation
 
 MAX_SIDE_PX = 32_000
+MAX_IMAGE_PIXELS = 120_000_000
 
 
 class Frame:
@@ -34,6 +38,20 @@ class Frame:
         """This frame with left and right swapped back, as the camera saw it."""
         rgb = Orientation(flipped_x=True).apply(self.rgb)
         return Frame(rgb, self.index, self.time_s, self.source, self.orientation)
+
+
+def as_rgb(picture: Pixels) -> Pixels:
+    """A caller's 8-bit RGB, RGBA or grey array as contiguous RGB."""
+    picture = np.ascontiguousarray(picture)
+    channels = picture.shape[2] if picture.ndim == 3 else 1 if picture.ndim == 2 else 0
+    if picture.dtype != np.uint8 or channels not in (1, 3, 4) or not picture.size:
+        raise GazelineError(
+            f"a picture must be a uint8 array of (height, width, 3), not {picture.dtype} of {picture.shape}"
+        )
+    refuse_huge_picture("the picture", picture.shape[1], picture.shape[0], MAX_IMAGE_PIXELS)
+    if channels == 3:
+        return picture
+    return cv2.cvtColor(picture, cv2.COLOR_GRAY2RGB if channels == 1 else cv2.COLOR_RGBA2RGB)
 
 
 def refuse_huge_picture(source: object, width_px: int, height_px: int, max_pixels: int) -> None:

@@ -11,9 +11,7 @@ from gazeline.arrays import Pixels
 from gazeline.errors import GazelineError
 from gazeline.files import whole_or_absent
 from gazeline.geometry.orientation import UPRIGHT, Orientation
-from gazeline.media.frames import Frame, refuse_huge_picture
-
-MAX_IMAGE_PIXELS = 120_000_000
+from gazeline.media.frames import MAX_IMAGE_PIXELS, Frame, refuse_huge_picture
 
 # Pillow knows more, some of which it hands to other programs.
 _FORMATS = ("JPEG", "PNG", "BMP", "PPM", "GIF", "HEIF", "WEBP", "TIFF", "AVIF", "JPEG2000")

@@ -1,0 +1,66 @@
+"""From a face's landmarks to its row of the table."""
+
+import math
+
+import numpy as np
+
+from gazeline.arrays import Floats, Pixels
+from gazeline.estimation.fusion import GazeEstimate, is_closed
+from gazeline.estimation.model import GazeModel
+from gazeline.estimation.views import FaceViews, cut_face
+from gazeline.faces.landmarks import eye_centres_px, lid_openness, pose_of
+from gazeline.geometry.angles import angles_from_direction, head_roll_rad
+from gazeline.geometry.camera import Camera
+from gazeline.geometry.face_model import MODEL_EYE_DISTANCE_MM, TYPICAL_EYE_DISTANCE_MM
+from gazeline.results import Face
+
+MIN_EYE_DISTANCE_PX = 14.0
+"""In a smaller face an iris is under three pixels wide."""
+
+_REAL_SCALE = TYPICAL_EYE_DISTANCE_MM / MODEL_EYE_DISTANCE_MM
+
+
+def describe_face(identity: int, landmarks: Floats, rgb: Pixels, camera: Camera, model: GazeModel) -> Face:
+    """Estimate pose and gaze from this frame's own pixels."""
+    pose = pose_of(landmarks, camera)
+    views = cut_face(rgb, camera, pose, model.record.inputs.eye, model.record.inputs.face)
+    lids = [None, None] if model.gives_openness else lid_openness(landmarks).tolist()[::-1]
+    gaze = model.estimate(views, lids)
+    status = _status(gaze, views)
+    eyes = {side: eye for side, eye in (("left", gaze.left), ("right", gaze.right)) if eye}
+    directions = {"head_": -pose.rotation[:, 2]}
+    fields = {"left_openness": lids[0], "right_openness": lids[1]}
+    fields.update((f"{side}_openness", eye.openness) for side, eye in eyes.items())
+    if status == "ok":
+        directions[""] = gaze.direction
+        directions.update(
+            (f"{side}_", eye.direction) for side, eye in eyes.items() if not is_closed(eye.openness)
+        )
+        fields["gaze_x"], fields["gaze_y"], fields["gaze_z"] = gaze.direction.tolist()
+        fields["error_deg"] = gaze.error_rad and math.degrees(gaze.error_rad)
+    angles_deg = np.degrees(angles_from_direction(np.array(list(directions.values())))).tolist()
+    for prefix, pitch_yaw_deg in zip(directions, angles_deg, strict=True):
+        fields[f"{prefix}pitch_deg"], fields[f"{prefix}yaw_deg"] = pitch_yaw_deg
+    x_mm, y_mm, z_mm = (pose.position_mm * _REAL_SCALE).tolist()
+    right_px, left_px = eye_centres_px(landmarks).tolist()
+    return Face(
+        identity,
+        status,
+        origin_x_mm=x_mm,
+        origin_y_mm=y_mm,
+        origin_z_mm=z_mm,
+        head_roll_deg=math.degrees(head_roll_rad(pose.rotation)),
+        left_eye_x_px=left_px[0],
+        left_eye_y_px=left_px[1],
+        right_eye_x_px=right_px[0],
+        right_eye_y_px=right_px[1],
+        **fields,
+    )
+
+
+def _status(gaze: GazeEstimate, views: FaceViews) -> str:
+    if views.left and views.right and not (views.left.in_picture or views.right.in_picture):
+        return "eyes_outside"
+    if MODEL_EYE_DISTANCE_MM * views.camera.fx_px / views.pose.left_eye_mm[2] < MIN_EYE_DISTANCE_PX:
+        return "too_small"
+    return "eyes_closed" if gaze.closed else "ok"
