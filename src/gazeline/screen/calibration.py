@@ -13,12 +13,12 @@ from gazeline.geometry.camera import Camera
 from gazeline.geometry.camera_files import camera_for_frame
 from gazeline.results import Face, FrameResult
 from gazeline.screen import judging
+from gazeline.screen.camera_places import CameraPlace
 from gazeline.screen.display import Screen
 from gazeline.screen.fitting import fit_map, fit_offset
 from gazeline.screen.gaze_map import Pair
 from gazeline.screen.looks import Looks, Samples, find_looks
 from gazeline.screen.mapper import rays_of
-from gazeline.screen.priors import CameraPlace
 from gazeline.screen.profile import Profile
 from gazeline.screen.quality import Quality
 
@@ -60,7 +60,7 @@ class Calibration:
         frame_px = (result.width_px, result.height_px)
         if self._faces and frame_px != self._frame_px:
             raise GazelineError(
-                f"{result.source or 'a frame'}: is {frame_px[0]}x{frame_px[1]}, unlike the pictures before it; "
+                f"{result.source or 'a frame'}: is {frame_px[0]}x{frame_px[1]}, unlike those before; "
                 "calibrate with one camera, held one way"
             )
         self._frame_px = frame_px
@@ -77,7 +77,7 @@ class Calibration:
         looks = seen[consistent]
         fit = fit_map(looks, self.screen, camera_at)
         held_out = None
-        if judging.folds_of(looks).any():
+        if judging.count_targets(looks) > 1:
             gaze_mm = judging.held_out_mm(looks, self.screen, camera_at)
             held_out = judging.quality_of(fit.gaze_map, looks, self.screen, gaze_mm)
         judging.refuse_poor(fit.gaze_map, looks, held_out, max_error_deg)

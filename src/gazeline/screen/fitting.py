@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gazeline.arrays import Floats
+from gazeline.screen.camera_places import CameraPlace
 from gazeline.screen.display import Screen
 from gazeline.screen.gaze_map import GazeMap, points_mm
 from gazeline.screen.looks import Looks
-from gazeline.screen.priors import NO_SPREAD, CameraPlace, Prior, priors
+from gazeline.screen.priors import NO_SPREAD, Prior, priors
 
 _NOISE_DEG = np.geomspace(0.003, 100, 120)
 """The levels tried for the error of a look along one axis."""

@@ -4,11 +4,11 @@ import numpy as np
 
 from gazeline.arrays import Floats, Indices
 from gazeline.errors import GazelineError
+from gazeline.screen.camera_places import CameraPlace
 from gazeline.screen.display import Screen
 from gazeline.screen.fitting import fit_map
 from gazeline.screen.gaze_map import GazeMap
 from gazeline.screen.looks import Looks
-from gazeline.screen.priors import CameraPlace
 from gazeline.screen.quality import Quality, measure_quality, visual_angle_deg
 
 MAX_ERROR_DEG = 8.0
@@ -17,13 +17,18 @@ _FEW_TARGETS = 5
 """With fewer, one cannot be left out without changing the problem."""
 _STRAY_TARGET_DEG = 4.0
 _STRAY_TARGET_MEDIANS = 4.0
-_BLIND_SHARE = 0.9
+_BLIND_SHARE = 0.97
 """A fit must err less than this share of what the centre of the other targets does."""
 _MAX_GAIN = 5.0
 _REVERSED = -0.7
 
 
-def folds_of(looks: Looks) -> Indices:
+def count_targets(looks: Looks) -> int:
+    """How many different places were looked at."""
+    return len(np.unique(looks.target_mm, axis=0))
+
+
+def _folds(looks: Looks) -> Indices:
     """A number for each look's target; past `_MAX_FOLDS`, targets shown in a row share one."""
     _, first, target = np.unique(looks.target_mm, axis=0, return_index=True, return_inverse=True)
     return np.asarray(first.argsort().argsort()[target] * min(len(first), _MAX_FOLDS) // len(first))
@@ -31,7 +36,7 @@ def folds_of(looks: Looks) -> Indices:
 
 def held_out_mm(looks: Looks, screen: Screen, camera_at: CameraPlace | None) -> Floats:
     """Where each look lands under a fit that did not see its target."""
-    folds = folds_of(looks)
+    folds = _folds(looks)
     gaze_mm = np.empty_like(looks.target_mm)
     for fold in np.unique(folds):
         fit = fit_map(looks[folds != fold], screen, camera_at)
@@ -41,24 +46,28 @@ def held_out_mm(looks: Looks, screen: Screen, camera_at: CameraPlace | None) -> 
 
 def are_consistent(looks: Looks, screen: Screen, camera_at: CameraPlace | None) -> Indices:
     """False for up to a quarter of the looks, which miss by far what all the others agree on."""
-    kept = np.ones(len(looks), bool)
-    if folds_of(looks).max() < _FEW_TARGETS:
-        return kept
-    best = kept.copy()
-    # One stray can hide behind another, so the worst are all set aside before any is judged.
-    error_deg = _errors_deg(fit_map(looks, screen, camera_at).gaze_map, looks)
-    allowed = len(looks) // 4
-    for count in np.unique(np.linspace(1, allowed, 3).round().astype(int)):
-        kept[np.argsort(np.where(kept, error_deg, np.inf))[-count:]] = False
-        error_deg = _errors_deg(fit_map(looks[kept], screen, camera_at).gaze_map, looks)
-    best = kept | (error_deg < max(_STRAY_TARGET_DEG, _STRAY_TARGET_MEDIANS * np.median(error_deg)))
-    if best.all():
-        return best
+    if count_targets(looks) <= _FEW_TARGETS:
+        return np.ones(len(looks), bool)
+
+    def errors_deg(fitted: Indices) -> Floats:
+        return _errors_deg(fit_map(looks[fitted], screen, camera_at).gaze_map, looks)
+
+    def limit_deg(usual_deg: Floats) -> float:
+        return max(_STRAY_TARGET_DEG, _STRAY_TARGET_MEDIANS * float(np.median(usual_deg)))
+
+    # One stray can hide behind another, so the worst are set aside, a few at a time, before any is judged.
+    trusted = np.ones(len(looks), bool)
+    for count in np.unique(np.linspace(1, len(looks) // 4, 3).round().astype(int)):
+        trusted[np.where(trusted, errors_deg(trusted), np.inf).argsort()[-count:]] = False
+    error_deg = errors_deg(trusted)
+    trusted |= error_deg < limit_deg(error_deg)
+    if trusted.all() or count_targets(looks[trusted]) < _FEW_TARGETS:
+        return np.ones(len(looks), bool)
     # Errors within a fit are too small, so the verdict rests on held-out ones.
-    gaze_map = fit_map(looks[best], screen, camera_at).gaze_map
-    usual_deg = np.median(_errors_deg(gaze_map, looks[best], held_out_mm(looks[best], screen, camera_at)))
-    limit_deg = max(_STRAY_TARGET_DEG, _STRAY_TARGET_MEDIANS * usual_deg)
-    return np.asarray(best | (_errors_deg(gaze_map, looks) < limit_deg))
+    others = looks[trusted]
+    gaze_map = fit_map(others, screen, camera_at).gaze_map
+    usual_deg = _errors_deg(gaze_map, others, held_out_mm(others, screen, camera_at))
+    return np.asarray(trusted | (_errors_deg(gaze_map, looks) < limit_deg(usual_deg)))
 
 
 def _errors_deg(gaze_map: GazeMap, looks: Looks, gaze_mm: Floats | None = None) -> Floats:
@@ -83,7 +92,7 @@ def quality_of(gaze_map: GazeMap, looks: Looks, screen: Screen, gaze_mm: Floats)
 
 def refuse_reversed(looks: Looks, screen: Screen) -> None:
     """Stop if the gaze goes against the targets, which no fit should make up for."""
-    if folds_of(looks).max() < 2:
+    if count_targets(looks) < _FEW_TARGETS:
         return
     causes = (
         "left when the targets go right; if the recording is mirrored, add --mirrored",
@@ -98,7 +107,7 @@ def refuse_reversed(looks: Looks, screen: Screen) -> None:
 
 def refuse_poor(gaze_map: GazeMap, looks: Looks, held_out: Quality | None, max_error_deg: float) -> None:
     """Stop if the fit is too poor to use, with the likely cause."""
-    targets = int(folds_of(looks).max()) + 1
+    targets = count_targets(looks)
     eyes_mm = gaze_map.eyes_mm(looks.rays)
     centre_mm = np.broadcast_to(looks.target_mm.mean(axis=0), looks.target_mm.shape)
     spread_deg = visual_angle_deg(looks.target_mm, centre_mm, eyes_mm).mean()

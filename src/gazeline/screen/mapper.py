@@ -39,6 +39,8 @@ class ScreenMapper:
         """Like `apply` and much faster, for results that need not come out as soon as they go in."""
         results = iter(results)
         while batch := list(islice(results, _BATCH_FRAMES)):
+            for size_px in {(result.width_px, result.height_px) for result in batch}:
+                self.profile.check_shape(*size_px)
             points_px = self.profile.point_px(rays_of([face for result in batch for face in result.faces]))
             points = zip(points_px.tolist(), self.profile.screen.contains(points_px).tolist(), strict=True)
             for result in batch:

@@ -5,22 +5,24 @@ apart only once the head moves, so these beliefs decide how well a calibration s
 """
 
 from dataclasses import dataclass, replace
-from typing import Literal, get_args
 
 import numpy as np
 
 from gazeline.arrays import Floats
 from gazeline.geometry.angles import angles_from_direction, direction_from_angles
+from gazeline.screen.camera_places import CameraPlace
 from gazeline.screen.display import Screen
 from gazeline.screen.gaze_map import GazeMap, Pair, Triple
 from gazeline.screen.looks import Looks
 
-CameraPlace = Literal["above", "below", "left", "right", "near", "front"]
-"""In the middle of an edge as the person sees it; anywhere near the screen's plane; or well in front of it."""
-
-_ODDS: dict[CameraPlace, float] = dict(
-    zip(get_args(CameraPlace), (0.6, 0.1, 0.05, 0.05, 0.15, 0.05), strict=True)
-)
+_ODDS: dict[CameraPlace, float] = {
+    "above": 0.6,
+    "below": 0.1,
+    "left": 0.05,
+    "right": 0.05,
+    "near": 0.15,
+    "front": 0.05,
+}
 _EDGES = {"above": (0, -1), "below": (0, 1), "left": (-1, 0), "right": (1, 0)}
 
 NO_SPREAD = GazeMap(gain=(0, 0))

@@ -44,8 +44,9 @@ class Profile:
     format_version: int = PROFILE_VERSION
 
     def __post_init__(self) -> None:
-        if not self.distance_mm > 0:
-            raise ValueError("distance_mm must be positive")
+        focal_px = min(self.camera.fx_px, self.camera.fy_px) if self.camera else 1
+        if not (self.distance_mm > 0 and focal_px > 0):
+            raise ValueError("distance_mm and the focal lengths must be positive")
 
     @property
     def deg_per_px(self) -> float:
@@ -55,6 +56,18 @@ class Profile:
     def point_px(self, rays: Rays) -> Floats:
         """(n, 2) points of regard, not clamped; NaN without gaze, or for a look away from the screen."""
         return self.screen.to_px(self.gaze_map.point_mm(rays))
+
+    def describe(self) -> str:
+        """A few lines on the fit, for the person who ran it."""
+        lines = [
+            f"Targets fitted: {len(self.targets_px)}; camera: {self.camera_at}; "
+            f"eyes {self.distance_mm:.0f} mm from the screen",
+            f"Leave-one-target-out error: {self.held_out or 'unknown with a single target'}",
+        ]
+        if self.ignored_targets_px:
+            places = ", ".join(f"({x_px:.0f}, {y_px:.0f})" for x_px, y_px in self.ignored_targets_px)
+            lines.append(f"Left out, since the eyes were hidden or elsewhere: {places}")
+        return "\n".join(lines)
 
     def check_weights(self, record: WeightsRecord) -> None:
         """Refuse other weights: the correction holds for one network's errors."""
@@ -73,18 +86,25 @@ class Profile:
                 f"the profile is for a screen of {self.screen}, not {screen}; calibrate again"
             )
 
-    def check_camera(self, camera: Camera) -> None:
-        """Refuse a camera of another shape or field of view. Another resolution is fine."""
+    def check_shape(self, width_px: int, height_px: int) -> None:
+        """Refuse pictures of another shape, which cameras make by cropping. Another resolution is fine."""
         own = self.camera
-        if not (own and own.width_px and own.height_px and camera.width_px and camera.height_px):
+        if not (own and own.width_px and own.height_px):
             return
-        scale = camera.width_px / own.width_px
-        if not math.isclose(own.height_px * scale, camera.height_px, rel_tol=_SAME):
+        if not math.isclose(own.width_px * height_px, own.height_px * width_px, rel_tol=_SAME):
             raise GazelineError(
                 f"the profile was made with pictures of {own.width_px}x{own.height_px}, and these are "
-                f"{camera.width_px}x{camera.height_px}, another shape; calibrate again with this camera"
+                f"{width_px}x{height_px}, another shape; calibrate again with this camera"
             )
-        if abs(own.matrix[:2] * scale - camera.matrix[:2]).max() > _SAME * camera.fx_px:
+
+    def check_camera(self, camera: Camera) -> None:
+        """Refuse a camera of another shape or field of view."""
+        own = self.camera
+        if not (own and own.width_px and camera.width_px and camera.height_px):
+            return
+        self.check_shape(camera.width_px, camera.height_px)
+        scaled = own.matrix[:2] * camera.width_px / own.width_px
+        if abs(scaled - camera.matrix[:2]).max() > _SAME * camera.fx_px:
             raise GazelineError(
                 "the profile was made with other camera intrinsics; "
                 "leave out the camera file to use the profile's own, or calibrate again with it"
