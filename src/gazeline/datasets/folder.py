@@ -12,6 +12,7 @@ from gazeline.datasets.reading import Reading, Request, UnusableError, read_pict
 from gazeline.datasets.samples import SIDES, Part, cut_parts, fitted, sample_of
 from gazeline.datasets.stills import StillFaces
 from gazeline.datasets.store import Sample, StoreInfo
+from gazeline.faces.landmarks import pose_of
 from gazeline.geometry.angles import direction_from_angles
 from gazeline.geometry.normalization import AngleMeaning
 
@@ -44,7 +45,9 @@ def _parts(label: Label, folder: LabelledFolder, faces: StillFaces, info: StoreI
     if folder.kind == "crops":
         parts = cut_crop(frame.rgb, np.array(label.corners_px), gaze_rad, np.array(label.head_rad), info)
     else:
-        parts = cut_parts(frame.rgb, *faces.pose(frame), info, direction=direction_from_angles(gaze_rad))
+        camera, landmarks = faces.locate(frame)
+        pose = pose_of(landmarks, camera)
+        parts = cut_parts(frame.rgb, camera, pose, info, direction=direction_from_angles(gaze_rad))
     return parts | {side: replace(parts[side], openness=openness) for side in SIDES}
 
 

@@ -6,16 +6,13 @@ from typing import TYPE_CHECKING
 from gazeline.arrays import Floats, Pixels
 from gazeline.datasets.reading import UnusableError
 from gazeline.errors import GazelineError
-from gazeline.faces.landmarks import EYE_CORNERS, pose_of
+from gazeline.faces.landmarks import points
 from gazeline.geometry.camera import Camera
 from gazeline.geometry.camera_files import camera_for_frame
-from gazeline.geometry.head_pose import HeadPose
 from gazeline.media.frames import Frame
 
 if TYPE_CHECKING:
     from gazeline.faces.finder import FaceFinder
-
-NO_FACE = "no_face"
 
 
 class StillFaces:
@@ -33,17 +30,18 @@ class StillFaces:
     def _landmarks(self, rgb: Pixels) -> Floats:
         faces = self._finder.find(rgb, max_faces=1)
         if not faces:
-            raise UnusableError(NO_FACE)
+            raise UnusableError("no_face")
         return faces[0]
 
     def corners_px(self, rgb: Pixels) -> Floats:
         """(4, 2) eye corners, from the person's right to left."""
-        return self._landmarks(rgb)[EYE_CORNERS, :2]
+        (right_outer, left_outer), (right_inner, left_inner) = points("outer_corner inner_corner")
+        return self._landmarks(rgb)[[right_outer, right_inner, left_inner, left_outer], :2]
 
-    def pose(self, frame: Frame) -> tuple[Camera, HeadPose]:
-        """The frame's camera, and the head before it."""
+    def locate(self, frame: Frame) -> tuple[Camera, Floats]:
+        """The frame's camera, and the face's landmarks."""
         try:
             camera = camera_for_frame(self._camera, frame.width_px, frame.height_px, frame.orientation)
         except GazelineError as error:
             raise GazelineError(f"{frame.source}: {error}") from error
-        return camera, pose_of(self._landmarks(frame.rgb), camera)
+        return camera, self._landmarks(frame.rgb)

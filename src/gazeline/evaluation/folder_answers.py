@@ -15,6 +15,7 @@ from gazeline.errors import GazelineError
 from gazeline.estimation.model import GazeModel
 from gazeline.estimation.views import cut_face
 from gazeline.evaluation.answers import UNKNOWN, Answer
+from gazeline.faces.landmarks import lid_openness, pose_of
 from gazeline.geometry.angles import angles_from_direction, direction_from_angles, rotation_from_angles
 from gazeline.geometry.patches import STANDARD_EYE, PatchSpec, finish_patch
 
@@ -53,11 +54,14 @@ def _answer_patch(unanswered: Answer, label: Label, model: GazeModel) -> Answer:
 
 def _answer_face(unanswered: Answer, label: Label, model: GazeModel, faces: StillFaces) -> Answer:
     frame, inputs = read_picture(label.image), model.record.inputs
+    lids: list[float | None] = [None, None]
     if label.corners_px:
         camera, pose = pose_of_crop(np.array(label.corners_px), np.array(label.head_rad))
     else:
-        camera, pose = faces.pose(frame)
-    estimate = model.estimate(cut_face(frame.rgb, camera, pose, inputs.eye, inputs.face))
+        camera, landmarks = faces.locate(frame)
+        pose = pose_of(landmarks, camera)
+        lids = lids if model.gives_openness else lid_openness(landmarks).tolist()[::-1]
+    estimate = model.estimate(cut_face(frame.rgb, camera, pose, inputs.eye, inputs.face), lids)
     return replace(
         unanswered,
         status="eyes_closed" if estimate.closed else "ok",
