@@ -38,17 +38,18 @@ def convert_to_parquet(csv_table: Path, path: Path) -> None:
 
 def read_parquet(path: Path, required: Sequence[str]) -> dict[str, Any]:
     """The gaze columns that the file has, as arrays."""
-    try:
-        with path.open("rb") as file:
+    with path.open("rb") as file:
+        try:
             table = parquet.ParquetFile(file).read()
-        if missing := [column for column in required if column not in table.column_names]:
+            columns = {
+                column: table[column].cast(pa.string() if column in TEXT_COLUMNS else pa.float64()).to_numpy()
+                for column in COLUMNS
+                if column in table.column_names
+            }
+        except (pa.ArrowException, OSError, UnicodeError) as error:
             raise GazelineError(
-                f"{path}: has no column {', '.join(missing)}; give a table from `gazeline track`"
-            )
-        return {
-            column: table[column].cast(pa.string() if column in TEXT_COLUMNS else pa.float64()).to_numpy()
-            for column in COLUMNS
-            if column in table.column_names
-        }
-    except pa.ArrowException as error:
-        raise GazelineError(f"{path}: not a readable Parquet table: {error}") from error
+                f"{path}: not a readable Parquet table: {' '.join(str(error).split())}"
+            ) from error
+    if missing := [column for column in required if column not in columns]:
+        raise GazelineError(f"{path}: has no column {', '.join(missing)}; give a table from `gazeline track`")
+    return columns

@@ -28,7 +28,7 @@ def read_table(path: Path | str, required: Sequence[str] = ("status",)) -> Table
     A column that the file lacks is refused if `required`, and otherwise unknown throughout.
     """
     path = Path(path)
-    reader = {".jsonl": _json_blocks, ".ndjson": _json_blocks, ".parquet": _parquet_blocks}
+    reader = {".jsonl": _json_blocks, ".parquet": _parquet_blocks}
     return _joined(reader.get(path.suffix.lower(), _csv_blocks)(path, required))
 
 

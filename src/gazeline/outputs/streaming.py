@@ -1,10 +1,10 @@
 """Text tables that are whole after every frame."""
 
-import io
 import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
+from typing import BinaryIO
 
 from gazeline.results import FrameResult
 
@@ -22,38 +22,33 @@ class StreamedTable:
         lines: Callable[[FrameResult], str],
     ) -> None:
         self._path, self._header, self._lines = path, header, lines
-        self._file: io.FileIO | None = None
-        self._started = False
-        self._whole_bytes = 0
+        self._file: BinaryIO | None = None
+        self.bytes_written = 0
 
     def write(self, result: FrameResult) -> None:
         """Add a frame's rows."""
-        lines = self._lines(result)
-        self._append((lines if self._started else self._header(result) + lines).encode())
-
-    def _append(self, data: bytes) -> None:
-        self._started = True
-        if self._path is None:
-            sys.stdout.buffer.write(data)
-            sys.stdout.buffer.flush()
-            return
-        if self._file is None:
-            self._path.parent.mkdir(parents=True, exist_ok=True)
-            self._file = io.FileIO(self._path, "w")
+        data = (("" if self.bytes_written else self._header(result)) + self._lines(result)).encode()
+        file = self._file = self._file or self._open()
+        written = 0
         try:
-            written = 0
             while written < len(data):
-                written += self._file.write(data[written:])
+                written += file.write(data[written:])
         except OSError as error:
             # A full disk takes part of a row, whose last number would read as another.
-            if self._path.is_file():
-                self._file.seek(self._whole_bytes)
-                self._file.truncate()
-            error.filename = os.fspath(self._path)
+            if written and file.seekable():
+                file.truncate(file.seek(-written, os.SEEK_CUR))
+            error.filename = str(self._path or "standard output")
             raise
-        self._whole_bytes += written
+        self.bytes_written += written
+
+    def _open(self) -> BinaryIO:
+        if self._path is None:
+            sys.stdout.flush()
+            return getattr(sys.stdout.buffer, "raw", sys.stdout.buffer)
+        self._path.parent.mkdir(parents=True, exist_ok=True)
+        return self._path.open("wb", buffering=0)
 
     def close(self) -> None:
         """Release the file."""
-        if self._file:
+        if self._file and self._path:
             self._file.close()

@@ -57,7 +57,7 @@ def csv_lines(result: FrameResult) -> str:
     return lines
 
 
-_JSON = msgspec.json.Encoder(enc_hook=lambda numpy_scalar: numpy_scalar.item())
+JSON = msgspec.json.Encoder(enc_hook=lambda numpy_scalar: numpy_scalar.item())
 
 
 def json_lines(result: FrameResult) -> str:
@@ -65,4 +65,4 @@ def json_lines(result: FrameResult) -> str:
     rows = [
         dict(zip(COLUMNS, (printable(source), *values), strict=True)) for source, *values in rows_of(result)
     ]
-    return _JSON.encode_lines(rows).decode()
+    return JSON.encode_lines(rows).decode()

@@ -1,0 +1,1 @@
+"""Tracking files to tables: one or many, here or on a cluster."""

@@ -1,0 +1,50 @@
+// The camera's frames, each with its capture time.
+
+const CAUSES = {
+  NotAllowedError: "The browser blocks the camera. Allow it at the left of the address bar, then try again.",
+  NotFoundError: "No camera was found. Plug one in, then try again.",
+  OverconstrainedError: "That camera is gone. Choose another.",
+  NotReadableError: "Another program is using the camera. Close it, then try again.",
+};
+
+/** Seconds since 1970, on a clock that never jumps. */
+export const nowS = () => (performance.timeOrigin + performance.now()) / 1000;
+
+export async function listCameras() {
+  return (await navigator.mediaDevices.enumerateDevices()).filter(({ kind }) => kind === "videoinput");
+}
+
+export async function openCamera(deviceId) {
+  const video = { width: 1280, height: 720, frameRate: 30, resizeMode: "none" };
+  if (deviceId) video.deviceId = { exact: deviceId };
+  try {
+    return await navigator.mediaDevices.getUserMedia({ video });
+  } catch (error) {
+    throw new Error(CAUSES[error.name] ?? `The camera did not start: ${error.message}`);
+  }
+}
+
+/** Yield `{picture, timeS}` until the track ends. Whoever takes a picture closes it. */
+export async function* framesOf(track, video) {
+  let offsetS = Infinity;
+  for await (const [picture, cameraS] of window.MediaStreamTrackProcessor ? fromTrack(track) : fromVideo(track, video)) {
+    // The frame that got here soonest ties the camera's clock to ours best.
+    offsetS = Math.min(offsetS, nowS() - cameraS);
+    yield { picture, timeS: cameraS + offsetS };
+  }
+}
+
+// Where a browser offers this, frames come sooner, and keep coming while another tab is in front.
+async function* fromTrack(track) {
+  for await (const frame of new MediaStreamTrackProcessor({ track, maxBufferSize: 1 }).readable) {
+    yield [frame, frame.timestamp / 1e6];
+  }
+}
+
+async function* fromVideo(track, video) {
+  for (;;) {
+    const shown = await new Promise((resolve) => video.requestVideoFrameCallback((_, about) => resolve(about)));
+    if (track.readyState !== "live") return;
+    yield [await createImageBitmap(video), (shown.captureTime ?? shown.presentationTime) / 1000];
+  }
+}
