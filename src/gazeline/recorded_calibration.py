@@ -38,7 +38,8 @@ def collect_calibration(
     if recording.suffix.lower() in TABLE_SUFFIXES:
         if mirrored:
             raise GazelineError(f"{recording}: a table cannot be unmirrored; track again with --mirrored")
-        source = TableSource(verified_record(weights_path(model)), camera or (profile and profile.camera))
+        camera = camera or (profile.camera if profile else None)
+        source = TableSource(verified_record(weights_path(model)), camera)
         calibration, paired = Calibration(source, screen), _from_table(recording, shown, face)
     else:
         if face is not None:

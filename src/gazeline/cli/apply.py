@@ -16,7 +16,7 @@ def apply(
     """Add points on the screen to a saved table, without tracking again."""
     from gazeline.files import refuse_to_overwrite
     from gazeline.geometry.rays import RAY_COLUMNS
-    from gazeline.outputs.reading import read_results
+    from gazeline.outputs.reading import read_table, results_of
     from gazeline.outputs.table import files_written, open_table
     from gazeline.screen.mapper import ScreenMapper
     from gazeline.screen.profile import load_profile
@@ -24,7 +24,7 @@ def apply(
     format = format_of(output, format)
     refuse_to_overwrite(files_written(output, format) if output else [], [table, profile])
     mapper = ScreenMapper(load_profile(profile))
-    results = read_results(table, required=("status", *RAY_COLUMNS))
+    results = results_of(read_table(table, required=("status", *RAY_COLUMNS)))
     with open_table(output, format, rate_hz=rate, profile=mapper.profile) as sink:
         for result in mapper.apply_all(results):
             sink.write(result)

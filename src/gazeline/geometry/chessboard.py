@@ -1,5 +1,6 @@
 """Camera intrinsics from views of a chessboard of any size."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -64,7 +65,7 @@ def fit_camera(pictures: Iterable[Pixels]) -> ChessboardFit:
     sharp = view_errors_px <= 3 * np.median(view_errors_px)
     if not sharp.all():
         fit, _, tilts_deg = _solve([grids_px[view] for view in np.flatnonzero(sharp)], width_px, height_px)
-    if not fit.error_px < _MAX_ERROR_DIAGONALS * np.hypot(width_px, height_px):
+    if not fit.error_px < _MAX_ERROR_DIAGONALS * math.hypot(width_px, height_px):
         raise GazelineError(
             f"the corners are {fit.error_px:.1f} px from any one camera's; "
             "keep the board flat, move it slowly, and switch off zoom and stabilization"
@@ -90,7 +91,7 @@ def _distinct_views(pictures: Iterable[Pixels]) -> tuple[list[Floats], tuple[int
 def _is_repeat(grid_px: Floats, last_px: Floats, shape: tuple[int, ...]) -> bool:
     # Sorted, since the finder may start from any corner of the board.
     now_px, before_px = (np.sort(each.reshape(-1, 2), axis=0) for each in (grid_px, last_px))
-    least_px = _NEW_VIEW_DIAGONALS * np.hypot(*shape)
+    least_px = _NEW_VIEW_DIAGONALS * math.hypot(*shape)
     return now_px.shape == before_px.shape and bool(abs(now_px - before_px).max() < least_px)
 
 

@@ -32,7 +32,7 @@ def write_analysis(
         for name, (kind, rows_by_trial) in tables.items():
             rows = [["trial_number", "trial", *(field.name for field in fields(kind))]]
             for number, (gaze, own) in enumerate(zip(trials, rows_by_trial, strict=True), 1):
-                rows += [[*map(_cell, (number, gaze.trial.name, *astuple(row)))] for row in own]
+                rows += [[str(number), text_cell(gaze.trial.name), *map(_cell, astuple(row))] for row in own]
             (draft / f"{name}.csv").write_text(
                 "".join(",".join(row) + "\n" for row in rows), encoding="utf-8"
             )

@@ -25,7 +25,7 @@ class TrialPictures:
         self._zoom = min(1, _MAX_SIDE_PX / max(screen_px))
         self._size_px = width_px, height_px = tuple(max(1, round(side * self._zoom)) for side in screen_px)
         self._line_px = max(1, round(max(self._size_px) / 800))
-        shown = read_image(gaze.trial.image) if gaze.trial.image else np.uint8([[_PAPER]])
+        shown = read_image(gaze.trial.image) if gaze.trial.image else np.array([[_PAPER]], np.uint8)
         self._backdrop = np.array(ImageOps.pad(Image.fromarray(shown), (width_px, height_px), color=_PAPER))
 
     def heat_map(self, sigma_px: float) -> Pixels:
@@ -42,7 +42,7 @@ class TrialPictures:
         )
         heat = cv2.resize(heat / (heat.max() or 1), self._size_px, interpolation=cv2.INTER_LINEAR)
         colours = cv2.cvtColor(
-            cv2.applyColorMap(np.uint8(255 * heat), cv2.COLORMAP_PLASMA), cv2.COLOR_BGR2RGB
+            cv2.applyColorMap((255 * heat).astype(np.uint8), cv2.COLORMAP_PLASMA), cv2.COLOR_BGR2RGB
         )
         cover = 0.8 * np.minimum(4 * heat, 1)
         return self._with_areas(cv2.blendLinear(colours, self._backdrop, cover, 1 - cover))

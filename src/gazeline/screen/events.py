@@ -60,7 +60,8 @@ def frame_ends_s(time_s: Floats) -> Floats:
     """A frame lasts until the next one or, before a gap, as long as frames usually do."""
     steps_s = np.diff(time_s)
     usual_s = np.median(steps_s) if len(steps_s) else 0.0
-    return time_s + np.append(np.where(steps_s > usual_s + _BRIDGED_S, usual_s, steps_s), usual_s)
+    ends_s: Floats = time_s + np.append(np.where(steps_s > usual_s + _BRIDGED_S, usual_s, steps_s), usual_s)
+    return ends_s
 
 
 def find_events(

@@ -112,9 +112,8 @@ def _pursuit_looks(run: Samples, usable: Indices) -> list[Samples]:
 
     def unexplained_rad(lag_s: float) -> Floats:
         terms = np.column_stack([lagged_mm(lag_s), np.ones(len(usable))])
-        residual_rad: Floats = gaze_rad - terms @ np.linalg.lstsq(terms, gaze_rad)[0]
-        typical = _are_typical(residual_rad)
-        residual_rad = gaze_rad - terms @ np.linalg.lstsq(terms[typical], gaze_rad[typical])[0]
+        typical = _are_typical(gaze_rad - terms @ np.linalg.lstsq(terms, gaze_rad)[0])
+        residual_rad: Floats = gaze_rad - terms @ np.linalg.lstsq(terms[typical], gaze_rad[typical])[0]
         return residual_rad
 
     lag_s = min(_PURSUIT_LAGS_S, key=lambda lag_s: np.linalg.norm(unexplained_rad(lag_s), axis=1).mean())
