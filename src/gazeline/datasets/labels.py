@@ -69,13 +69,18 @@ def _angles_rad(row: Row, of: str) -> tuple[float, float]:
     return math.radians(pitch_deg), math.radians(yaw_deg)
 
 
+def _has_all(sheet: Sheet, columns: tuple[str, ...]) -> bool:
+    absent = [column for column in columns if column not in sheet.columns]
+    if 0 < len(absent) < len(columns):
+        given = next(column for column in columns if column not in absent)
+        raise GazelineError(f"{sheet.file}: has {given} but lacks {', '.join(absent)}; give all or none")
+    return not absent
+
+
 def _picture_kind(sheet: Sheet) -> PictureKind:
     if "eye" in sheet.columns:
         return "patches"
-    absent = [column for column in _CORNER_COLUMNS if column not in sheet.columns]
-    if 0 < len(absent) < len(_CORNER_COLUMNS):
-        raise GazelineError(f"{sheet.file}: has some eye corners but lacks {', '.join(absent)}; add them")
-    return "frames" if absent else "crops"
+    return "crops" if _has_all(sheet, _CORNER_COLUMNS) else "frames"
 
 
 def _label(row: Row, kind: PictureKind) -> Label:
@@ -135,6 +140,7 @@ def open_labelled_folder(data: Path, camera_file: Path | None = None) -> Labelle
         raise GazelineError(f"{data}: {cause}")
     sheet = read_sheet(file, required=("image", "person", "gaze_pitch_deg", "gaze_yaw_deg"))
     kind = _picture_kind(sheet)
+    _has_all(sheet, ("head_pitch_deg", "head_yaw_deg"))
     labels = [_label(row, kind) for row in sheet]
     if not labels:
         raise GazelineError(f"{file}: has no rows below its header")

@@ -140,5 +140,13 @@ def read_predictions(path: Path) -> Predictions:
                 Gazemaps(*(saved[field.name] for field in fields(Gazemaps))) if "eyes" in saved else None
             )
             return Predictions(cell, answers, saved["worst"], saved["worst_pictures"], gazemaps)
-    except (ValueError, KeyError, EOFError, zipfile.BadZipFile, zlib.error, msgspec.DecodeError) as error:
+    except (
+        ValueError,
+        TypeError,
+        KeyError,
+        EOFError,
+        zipfile.BadZipFile,
+        zlib.error,
+        msgspec.DecodeError,
+    ) as error:
         raise GazelineError(f"{path}: is not a whole predictions file; run that fold again") from error
