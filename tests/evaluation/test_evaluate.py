@@ -31,7 +31,7 @@ def iris_weights(tmp_path_factory):
     centred, turned = (eye_patch(angle, angle).ravel() @ moments for angle in (0, 12))
     gain = np.radians(12) / (turned - centred)
     path = tmp_path_factory.mktemp("weights") / "iris.onnx"
-    inputs = NetworkInputs(replace(STANDARD_EYE, equalized=False))
+    inputs = NetworkInputs(replace(STANDARD_EYE, equalized=False), mirror_right_eye=False)
     write_toy_weights(
         path, inputs, gaze_deg=np.degrees(-centred * gain), slopes={"eye": moments * gain}, error_rad=0.05
     )
@@ -81,7 +81,7 @@ def test_people_that_the_model_knows_are_reported_apart(eyes, iris_weights):
         "=new": False,
         "known": True,
     }
-    assert result.unseen.left_error_deg < 0.5 and result.unseen.right_error_deg < 1.2
+    assert result.unseen.left_error_deg < 0.5 and result.unseen.right_error_deg < 0.5
     assert "The model was trained on known." in "\n".join(summary_lines(result))
     assert evaluate(eyes, iris_weights, people="known").unseen is None
 
@@ -98,7 +98,7 @@ def test_a_store_scores_as_its_folder_does(eyes, iris_weights):
 def test_tilted_crops_are_answered_in_the_labels_frame(crops, iris_weights, tmp_path):
     evaluate(crops, iris_weights, predictions=tmp_path / "out.csv")
     rows = read_csv(tmp_path / "out.csv")
-    np.testing.assert_allclose(angles_of(rows), GAZES_DEG, atol=1)
+    np.testing.assert_allclose(angles_of(rows), GAZES_DEG, atol=0.5)
     # Two eyes that each expect 0.05 radians, and share half of their error.
     assert float(rows[0]["error_deg"]) == pytest.approx(np.degrees(0.05) * 0.75**0.5, abs=1e-3)
 

@@ -86,7 +86,7 @@ class Predictions:
 
 def _picture(store: Store, row: int, part: str) -> Pixels:
     if PICTURE_COLUMN[part] in store:
-        return store[PICTURE_COLUMN[part]][row]
+        return np.asarray(store[PICTURE_COLUMN[part]][row])
     return np.hstack([store["right_eye"][row], store["left_eye"][row]])
 
 

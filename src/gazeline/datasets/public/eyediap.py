@@ -33,7 +33,8 @@ class _Calibration:
     position_m: Floats
 
     def to_camera_mm(self, world_m: Floats) -> Floats:
-        return 1000 * (world_m - self.position_m) @ self.to_world
+        points_mm: Floats = 1000 * (world_m - self.position_m) @ self.to_world
+        return points_mm
 
 
 def _read_calibration(path: Path) -> _Calibration:

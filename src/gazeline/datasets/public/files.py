@@ -42,8 +42,9 @@ def numbers(fields: Sequence[str], count: int) -> Floats:
 @contextmanager
 def named_if_damaged(path: Path, *errors: type[Exception]) -> Iterator[None]:
     """Turn a library's complaints about a binary file into one line."""
+    caught: tuple[type[Exception], ...] = (OSError, ValueError, KeyError, IndexError, TypeError, *errors)
     try:
         yield
-    except (OSError, ValueError, KeyError, IndexError, TypeError, *errors) as error:
+    except caught as error:
         cause = " ".join(str(error).split())
         raise GazelineError(f"{path}: is damaged or of another kind ({cause}); download it again") from error

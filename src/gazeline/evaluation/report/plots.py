@@ -33,7 +33,7 @@ _FACTOR_LABELS = {
 @contextmanager
 def page_style() -> Iterator[None]:
     """Names stay plain text, which the browser sets, so Matplotlib's fonts need not have their letters."""
-    settings = {
+    settings: Any = {
         "text.parse_math": False,
         "svg.fonttype": "none",
         "svg.hashsalt": "gazeline",
@@ -46,11 +46,12 @@ def page_style() -> Iterator[None]:
         yield
 
 
-def _look(run: int) -> dict[str, Any]:
+def _look(run: int, **changes: object) -> dict[str, Any]:
     return {
         "color": f"C{run % 10}",
         "linestyle": ("-", "--", ":")[run // 10 % 3],
         "marker": "os^"[run // 10 % 3],
+        **changes,
     }
 
 
@@ -100,7 +101,7 @@ def by_person(results: Sequence[Result]) -> str:
         for run, result in enumerate(results):
             places = [place_of[name] + 0.5 * ((run + 0.5) / len(results) - 0.5) for name in result.people]
             errors_deg = [getattr(person, f"{part}_deg") for person in result.people.values()]
-            axes.plot(places, errors_deg, markersize=4, **_look(run) | {"linestyle": ""})
+            axes.plot(places, errors_deg, markersize=4, **_look(run, linestyle=""))
         step = math.ceil(len(people) / _MOST_NAMED_PEOPLE)
         named = [name[:24] if axes is panels[-1] else "" for name in people[::step]]
         axes.set_xticks(range(0, len(people), step), named, rotation=90, fontsize=8)
@@ -113,7 +114,7 @@ def offset_against_remainder(results: Sequence[Result]) -> str:
     """A point for each person and run."""
     figure, (sizes, directions) = _panels(2, 2, 4.2)
     for run, result in enumerate(results):
-        people, look = result.people.values(), _look(run) | {"linestyle": "", "markersize": 4}
+        people, look = result.people.values(), _look(run, linestyle="", markersize=4)
         sizes.plot([one.offset_deg for one in people], [one.remaining_error_deg for one in people], **look)
         directions.plot(
             [one.yaw_offset_deg for one in people], [one.pitch_offset_deg for one in people], **look
