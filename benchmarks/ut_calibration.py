@@ -90,7 +90,8 @@ def main():
         accepted = np.isfinite(fit)
         line = f"{name}: affine {affine.mean():.1f} mm, fit {fit[accepted].mean():.1f} mm"
         if not accepted.all():
-            line += f" ({(~accepted).sum()} of {len(fit)} refused; affine on the rest {affine[accepted].mean():.1f})"
+            line += f"; {(~accepted).sum()} of {len(fit)} fits refused, "
+            line += f"and on the others affine has {affine[accepted].mean():.1f} mm"
         print(line)
 
 

@@ -12,8 +12,10 @@ from gazeline.screen.looks import Looks
 from gazeline.screen.priors import NO_SPREAD, Prior, priors
 
 _NOISE_DEG = np.geomspace(0.003, 100, 120)
-"""The levels tried for the error of a look along one axis."""
-_NOISE_LOG_PRIOR = -0.5 * np.log(_NOISE_DEG / 1.0) ** 2
+"""The levels tried for the error of a look across the screen."""
+_UPRIGHT_RATIOS = np.array([0.5, 1, 2, 4])
+"""And for the error up and down over that. Lids hide the iris, so it is often the larger."""
+_NOISE_LOG_PRIOR = -0.5 * (np.log(_NOISE_DEG) ** 2 + (np.log(_UPRIGHT_RATIOS[:, None] / 1.3) / 0.5) ** 2)
 _MOST_INDEPENDENT_LOOKS = 25
 """A network errs alike on nearby targets, so further looks must not outweigh the prior."""
 _MISSED_DEG = 90.0
@@ -70,18 +72,25 @@ def _fit_under(prior: Prior, looks: Looks) -> Fit:
     return Fit(gaze_map, prior.camera_at, log_evidence + np.log(prior.odds))
 
 
-def _solve_linear(slopes: Floats, wanted: Floats) -> tuple[Floats, float, float]:
-    """Bayesian regression with standard normal weights: their mean, the likeliest noise, the log evidence."""
-    left, strengths, right = np.linalg.svd(slopes, full_matrices=False)
-    along = left.T @ wanted
-    unexplained = ((wanted - left @ along) ** 2).sum()
-    noise = _NOISE_DEG[:, None] ** 2
+def _solve_linear(slopes: Floats, wanted: Floats) -> tuple[Floats, Floats, float]:
+    """Bayesian regression with standard normal weights, on rows that are x and y by turns.
+
+    Returns the weights' mean, each row's likeliest noise, and the log evidence.
+    """
+    looks = len(wanted) // 2
+    scales = np.tile(_UPRIGHT_RATIOS[:, None] ** [0, 1], looks)
+    left, strengths, right = np.linalg.svd(slopes / scales[..., None], full_matrices=False)
+    scaled = (wanted / scales)[..., None]
+    along = left.swapaxes(1, 2) @ scaled
+    unexplained = ((scaled - left @ along) ** 2).sum(axis=1)
+    # The axes are now ratio, singular value and noise level.
+    signal, noise = strengths[..., None] ** 2, _NOISE_DEG**2
     log_evidence = (
         _NOISE_LOG_PRIOR
-        - 0.5 * (along**2 / (strengths**2 + noise) + np.log1p(strengths**2 / noise)).sum(axis=1)
-        - 0.5 * unexplained / _NOISE_DEG**2
-        - min(len(wanted), 2 * _MOST_INDEPENDENT_LOOKS) * np.log(_NOISE_DEG)
+        - 0.5 * (along**2 / (signal + noise) + np.log1p(signal / noise)).sum(axis=1)
+        - 0.5 * unexplained / noise
+        - min(looks, _MOST_INDEPENDENT_LOOKS) * np.log(_UPRIGHT_RATIOS[:, None] * noise)
     )
-    best = log_evidence.argmax()
-    weights = right.T @ (along * strengths / (strengths**2 + noise[best]))
-    return weights, _NOISE_DEG[best], log_evidence[best]
+    ratio, level = np.unravel_index(log_evidence.argmax(), log_evidence.shape)
+    weights = (along[ratio, :, 0] * strengths[ratio] / (strengths[ratio] ** 2 + noise[level])) @ right[ratio]
+    return weights, scales[ratio] * _NOISE_DEG[level], log_evidence[ratio, level]
