@@ -22,7 +22,7 @@ def input_shapes(inputs):
 
 
 def write_toy_weights(path, inputs=SINGLE_EYE, angles=None, gaze_deg=(0, 0), slopes=None, **constants):
-    """gaze_rad is `gaze_deg` plus each flattened input times its (n, 2) slopes; other outputs are constant."""
+    """gaze_rad is `gaze_deg` plus each flat input times its (n, 2) slopes; other outputs are constant."""
     shapes = input_shapes(inputs) | ({"face_grid": (625,)} if inputs.face_grid else {})
     sizes = {name: int(np.prod(shape)) for name, shape in shapes.items()}
     slope = np.vstack([(slopes or {}).get(name, np.zeros((size, 2))) for name, size in sizes.items()])

@@ -42,7 +42,7 @@ def is_closed(openness: float | None) -> bool:
 
 
 def fuse_eyes(left: EyeEstimate, right: EyeEstimate, views: FaceViews) -> GazeEstimate:
-    """Weigh the eyes by their expected errors, and leave out one that is closed, behind the nose or outside."""
+    """Weigh the eyes by their expected errors, leaving out one that is closed, behind the nose or cut off."""
     assert views.left and views.right
     # A head turned to the image's left, with positive yaw, takes its right eye away from the camera.
     left_seen, right_seen = _visibility(views.left, away=-1), _visibility(views.right, away=1)

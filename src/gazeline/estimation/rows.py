@@ -17,6 +17,9 @@ from gazeline.results import Face
 MIN_EYE_DISTANCE_PX = 14.0
 """In a smaller face an iris is under three pixels wide."""
 
+MAX_ERROR_DEG = 25.0
+"""A network that expects more does not see an eye, and the head's direction would be a better guess."""
+
 _REAL_SCALE = TYPICAL_EYE_DISTANCE_MM / MODEL_EYE_DISTANCE_MM
 
 
@@ -63,4 +66,6 @@ def _status(gaze: GazeEstimate, views: FaceViews) -> str:
         return "eyes_outside"
     if MODEL_EYE_DISTANCE_MM * views.camera.fx_px / views.pose.left_eye_mm[2] < MIN_EYE_DISTANCE_PX:
         return "too_small"
-    return "eyes_closed" if gaze.closed else "ok"
+    if gaze.closed:
+        return "eyes_closed"
+    return "ok" if math.degrees(gaze.error_rad or 0) <= MAX_ERROR_DEG else "eyes_unclear"

@@ -42,7 +42,9 @@ class Detector:
             boxes = boxes[~alike]
             x_px, y_px = (to_image @ (x, y, 1)).tolist()
             side_px = CROP_MARGIN * max(width, height, 1) * view.side_px / size
-            crops.append(Crop(x_px, y_px, side_px, view.roll_rad + math.atan2(left_y - right_y, left_x - right_x)))
+            crops.append(
+                Crop(x_px, y_px, side_px, view.roll_rad + math.atan2(left_y - right_y, left_x - right_x))
+            )
         return crops
 
 

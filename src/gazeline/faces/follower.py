@@ -1,7 +1,6 @@
 """Faces through a video, each with an identity that lasts."""
 
-from dataclasses import dataclass
-from itertools import count
+from itertools import combinations, count
 
 import cv2
 import numpy as np
@@ -9,28 +8,15 @@ import numpy as np
 from gazeline.arrays import Floats, Pixels
 from gazeline.faces.crop import Crop
 from gazeline.faces.finder import MAX_FACES, FaceFinder, search_plan
-from gazeline.faces.flow import Flow
 from gazeline.faces.landmarks import crop_around
+from gazeline.faces.track import Track
 
-MEMORY_S = 2.0
-"""How long a vanished face keeps its identity, and its place under `max_faces`."""
+MEMORY_S = 1.5, 5.0
+"""A vanished face keeps its identity and its place for as long as it had been there, within these bounds."""
 
-_FLOW_FRAMES = 3
-"""How many frames in a row may do without the mesh."""
 _SEARCH_EVERY_S = 0.25
 _EAGER_S = 0.5
 """For this long a vanished face is looked for in every frame."""
-
-
-@dataclass(slots=True)
-class _Track:
-    identity: int
-    crop: Crop
-    landmarks: Floats
-    last_picture: Pixels
-    flow: Flow | None = None
-    flow_frames: int = 0
-    lost_s: float | None = None
 
 
 class FaceFollower:
@@ -39,7 +25,7 @@ class FaceFollower:
     def __init__(self, finder: FaceFinder, max_faces: int | None = None, *, shortcuts: bool = True) -> None:
         self._finder, self._shortcuts = finder, shortcuts
         self._max_faces = max_faces or MAX_FACES
-        self._tracks: list[_Track] = []
+        self._tracks: list[Track] = []
         self._identities, self._searches = count(), count()
         self._shape: tuple[int, ...] = ()
         self._views: list[Crop] = []
@@ -55,42 +41,33 @@ class FaceFollower:
             self._views = [view for views in search_plan(rgb.shape[1], rgb.shape[0]) for view in views]
             self._admit(rgb, self._finder.search_everywhere(rgb, self._max_faces))
         else:
-            for track in self._visible():
-                self._advance(track, rgb)
-            self._tracks = [track for track in self._tracks if self._absence_s(track) <= MEMORY_S]
+            self._advance(rgb)
             if len(self._visible()) < self._max_faces:
                 self._search(rgb)
         return [(track.identity, track.landmarks) for track in self._visible()]
 
-    def _visible(self) -> list[_Track]:
+    def _visible(self) -> list[Track]:
         return [track for track in self._tracks if track.lost_s is None]
 
-    def _absence_s(self, track: _Track) -> float:
+    def _absence_s(self, track: Track) -> float:
         return 0.0 if track.lost_s is None else self._clock_s - track.lost_s
 
-    def _advance(self, track: _Track, rgb: Pixels) -> None:
-        moved, faithful = track.flow.follow(rgb, track.crop) if track.flow else (None, False)
-        crop = track.crop if moved is None else crop_around(moved)
-        if moved is not None and faithful and track.flow_frames < _FLOW_FRAMES:
-            track.landmarks, track.crop, track.last_picture = moved, crop, rgb
-            track.flow_frames += 1
-            return
-        landmarks = self._finder.mesh.locate(rgb, crop)
+    def _is_remembered(self, track: Track) -> bool:
+        absence_s = self._absence_s(track)
+        presence_s = self._clock_s - track.since_s - absence_s
+        return absence_s <= min(max(presence_s, MEMORY_S[0]), MEMORY_S[1])
+
+    def _advance(self, rgb: Pixels) -> None:
+        before = {track: track.crop for track in self._visible()}
+        for track in before:
+            if not track.advance(rgb, self._finder.mesh, shortcuts=self._shortcuts):
+                track.lost_s = self._clock_s
         # When one person passes behind another, the mesh slides over to the one in front.
-        others = [other.crop for other in self._visible() if other is not track]
-        if landmarks is None or (others and self._slid_over(track, crop_around(landmarks), others)):
-            track.lost_s = self._clock_s
-        else:
-            self._anchor(track, rgb, landmarks)
-
-    @staticmethod
-    def _slid_over(track: _Track, crop: Crop, others: list[Crop]) -> bool:
-        return any(crop.same_face(other) and crop.change_from(other) < crop.change_from(track.crop) + 0.05 for other in others)
-
-    def _anchor(self, track: _Track, rgb: Pixels, landmarks: Floats) -> None:
-        track.landmarks, track.crop, track.last_picture = landmarks, crop_around(landmarks), rgb
-        track.flow = Flow(rgb, landmarks, track.crop) if self._shortcuts else None
-        track.flow_frames, track.lost_s = 0, None
+        for pair in combinations(self._visible(), 2):
+            if pair[0].crop.same_face(pair[1].crop):
+                hidden = max(pair, key=lambda track: track.crop.change_from(before[track]))
+                hidden.lost_s, hidden.crop = self._clock_s, before[hidden]
+        self._tracks = list(filter(self._is_remembered, self._tracks))
 
     def _search(self, rgb: Pixels) -> None:
         """Look where faces vanished and, now and then, in one more view of the picture."""
@@ -101,7 +78,11 @@ class FaceFollower:
                 self._admit(rgb, self._finder.search_close(rgb, nearby, self._known()))
         if len(self._visible()) >= self._max_faces:
             return
-        urgent = not self._tracks or not self._shortcuts or any(track.lost_s == self._clock_s for track in self._tracks)
+        urgent = (
+            not self._tracks
+            or not self._shortcuts
+            or any(track.lost_s == self._clock_s for track in self._tracks)
+        )
         whole, *parts = self._views
         views = [whole] if urgent else []
         if due or not self._tracks:
@@ -126,14 +107,15 @@ class FaceFollower:
         for crop, track in sorted(pairs, key=lambda pair: pair[0].change_from(pair[1].crop)):
             reach = min(0.5 + self._absence_s(track), 1.0)
             if crop in found and track.lost_s is not None and crop.change_from(track.crop) < reach:
-                self._anchor(track, rgb, found.pop(crop))
+                track.restart(rgb, found.pop(crop))
         if found:
             self._tracks = [
-                track for track in self._tracks if track.lost_s is None or _same_scene(track.last_picture, rgb)
+                track
+                for track in self._tracks
+                if track.lost_s is None or _same_scene(track.last_picture, rgb)
             ]
         for crop in sorted(found, key=lambda crop: -crop.side_px)[: self._max_faces - len(self._tracks)]:
-            self._tracks.append(_Track(next(self._identities), crop, found[crop], rgb))
-            self._anchor(self._tracks[-1], rgb, found[crop])
+            self._tracks.append(Track(next(self._identities), self._clock_s, rgb, found[crop]))
 
 
 def _same_scene(before: Pixels, now: Pixels) -> bool:

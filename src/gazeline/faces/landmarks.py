@@ -65,13 +65,16 @@ def _mean_of(rows: Indices) -> Floats:
 _CORNERS = points("outer_corner inner_corner")
 _LIDS = points("upper_lid lower_lid")
 _OUTLINE = points("outer_corner top chin ear nose_tip outer_hairline jaw").ravel()
-_ACROSS = points("outer_corner inner_corner beside_eye outer_cheekbone cheekbone upper_temple outer_hairline temple")
+_ACROSS = points(
+    "outer_corner inner_corner beside_eye outer_cheekbone cheekbone upper_temple outer_hairline temple"
+)
 _EYES = np.array([_mean_of(_CORNERS[:, 0]), _mean_of(_CORNERS[:, 1])])
 _POSE_WEIGHTS = np.array(
     [
         *_EYES,
         _mean_of(_ACROSS[:, 1]) - _mean_of(_ACROSS[:, 0]),
-        _mean_of(points("under_nose nostril lower_cheek cheek")) - _mean_of(points("top forehead inner_hairline hairline")),
+        _mean_of(points("under_nose nostril lower_cheek cheek"))
+        - _mean_of(points("top forehead inner_hairline hairline")),
     ]
 )
 
@@ -100,5 +103,7 @@ def pose_of(landmarks: Floats, camera: Camera) -> HeadPose:
 
 def lid_openness(landmarks: Floats) -> Floats:
     """The right and left eye's openness from 0 to 1, for networks that do not give their own."""
-    gaps, widths = (np.linalg.norm(landmarks[rows[0]] - landmarks[rows[1]], axis=1) for rows in (_LIDS, _CORNERS))
-    return np.interp(gaps / widths, (0.08, 0.35), (0.0, 1.0))
+    gaps, widths = (
+        np.linalg.norm(landmarks[rows[0]] - landmarks[rows[1]], axis=1) for rows in (_LIDS, _CORNERS)
+    )
+    return np.interp(gaps / widths, (0.14, 0.36), (0.0, 1.0))

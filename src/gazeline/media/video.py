@@ -1,29 +1,23 @@
 """Video files: upright frames with their presentation times."""
 
-import logging
 import os
 from collections.abc import Iterator
+from contextlib import closing
 from fractions import Fraction
 from pathlib import Path
 
 import av
-import av.logging
 import numpy as np
 from av.container import InputContainer
 from av.video.reformatter import VideoReformatter
 
 from gazeline.errors import GazelineError
 from gazeline.geometry.orientation import UPRIGHT, Orientation
+from gazeline.media.decoding import decode
 from gazeline.media.frames import Frame, refuse_huge_picture
 
 MAX_VIDEO_PIXELS = 40_000_000
 """8K has 33 million."""
-
-# FFmpeg tells of a cut-off file only in its log. The decoder's threads log too, and should not print.
-if av.logging.get_level() is None:
-    av.logging.set_level(av.logging.ERROR)
-av.logging.set_skip_repeated(False)
-logging.getLogger("libav").addHandler(logging.NullHandler())
 
 
 def read_video(path: Path, threads: int | None = None) -> Iterator[Frame]:
@@ -48,20 +42,16 @@ def read_video(path: Path, threads: int | None = None) -> Iterator[Frame]:
         pixel_aspect = stream.sample_aspect_ratio or Fraction(1)
         reformatter, source = VideoReformatter(), str(path)
         count, time_s, orientation, damage = 0, -period_s, UPRIGHT, None
-        try:
-            for decoded in _decode(container, stream):
-                if isinstance(decoded, str):
-                    damage = damage or f"near frame {count} ({decoded})"
+        with closing(decode(container, stream)) as items:
+            for item in items:
+                if isinstance(item, str):
+                    damage = damage or f"near frame {count} ({item})"
                     continue
-                orientation = orientation if count else _orientation(decoded)
-                time_s = time_s + period_s if decoded.pts is None else decoded.time - start_s
-                width_px = round(decoded.width * pixel_aspect)
-                rgb = reformatter.reformat(decoded, width_px, format="rgb24", threads=1).to_ndarray()
-                yield Frame(orientation.apply(rgb), count, time_s, source, orientation)
+                orientation = orientation if count else _orientation(item)
+                time_s = time_s + period_s if item.pts is None else item.time - start_s
+                rgb = reformatter.reformat(item, round(item.width * pixel_aspect), format="rgb24", threads=1)
+                yield Frame(orientation.apply(rgb.to_ndarray()), count, time_s, source, orientation)
                 count += 1
-        finally:
-            # Closing holds the GIL, for which a decoder thread that logs would wait forever.
-            stream.codec_context.flush_buffers()
     if not count:
         raise GazelineError(
             f"{path}: cannot be decoded: " + (f"damaged {damage}" if damage else "it has no frames")
@@ -86,31 +76,6 @@ def _open(path: Path) -> InputContainer:
     except av.FFmpegError as error:
         cause = error.strerror if isinstance(error, OSError) else f"cannot be decoded: {error.strerror}"
         raise GazelineError(f"{path}: {cause}") from error
-
-
-def _decode(container: InputContainer, stream: av.VideoStream) -> Iterator[av.VideoFrame | str]:
-    """Frames, and among them FFmpeg's complaints."""
-    packets = container.demux(stream)
-    finished = False
-    while not finished:
-        complaints, frames = [], []
-        with av.logging.Capture() as log:
-            try:
-                packet = next(packets)
-            except av.FFmpegError as error:
-                complaints.append(str(error.strerror))
-                packet = av.Packet()
-            # Some formats have empty packets for dropped frames; only the last one lacks a time.
-            finished = not packet.size and packet.dts is None
-            try:
-                frames = stream.decode(packet) if packet.size or finished else []
-            except av.FFmpegError as error:
-                complaints.append(str(error.strerror))
-        yield from (message.strip() for level, _, message in log if level <= av.logging.ERROR)
-        yield from complaints
-        if packet.is_corrupt or any(frame.is_corrupt for frame in frames):
-            yield "part of a picture is missing"
-        yield from frames
 
 
 def _orientation(frame: av.VideoFrame) -> Orientation:

@@ -1,5 +1,6 @@
 """Results drawn on their pictures: an arrow from each eye, and each face's identity."""
 
+import cmath
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -49,7 +50,8 @@ def _draw_face(picture: Pixels, face: Face) -> None:
         for start, end in strokes:
             cv2.line(picture, _fixed(start), _fixed(end), ink, thickness, cv2.LINE_AA, _FRACTION_BITS)
     label = str(face.face) if face.status == "ok" else f"{face.face} {face.status.replace('_', ' ')}"
-    _draw_label(picture, label, (left + right) / 2 - 0.9j * size_px, max(size_px / 130, 0.4), colour)
+    forehead = (left + right) / 2 + cmath.rect(0.9 * size_px, math.radians((face.head_roll_deg or 0) - 90))
+    _draw_label(picture, label, forehead, max(size_px / 130, 0.4), colour)
 
 
 def _draw_label(picture: Pixels, text: str, centre: complex, scale: float, colour: tuple[int, ...]) -> None:

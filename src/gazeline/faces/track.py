@@ -1,0 +1,57 @@
+"""One face's landmarks from frame to frame."""
+
+import cv2
+
+from gazeline.arrays import Floats, Pixels
+from gazeline.faces.flow import Flow
+from gazeline.faces.landmarks import crop_around, eye_centres_px
+from gazeline.faces.mesh import Mesh
+
+MAX_FLOW_FRAMES = 3
+"""How many frames in a row may do without the mesh."""
+
+# Variances are in units of the mesh's own.
+_MAX_FLOW_VARIANCE = 1.0
+_DRIFT_PER_FRAME = 0.02
+_SURPRISE = 0.008
+"""A disagreement about the eyes of this share of the crop, some 2 mm, counts as one such unit."""
+
+
+class Track:
+    """A Kalman filter in which optical flow predicts and the mesh corrects.
+
+    The mesh alone trembles by a third of a millimetre, which shows in the gaze. Flow is steadier and has
+    no lag, but drifts.
+    """
+
+    def __init__(self, identity: int, since_s: float, rgb: Pixels, landmarks: Floats) -> None:
+        self.identity, self.since_s = identity, since_s
+        self.restart(rgb, landmarks)
+
+    def restart(self, rgb: Pixels, landmarks: Floats, variance: float = 1.0) -> None:
+        """Measure flow from this picture on."""
+        self.landmarks, self.crop, self.last_picture = landmarks, crop_around(landmarks), rgb
+        self.lost_s: float | None = None
+        self._flow, self._variance, self._flow_frames = Flow(rgb, landmarks, self.crop), variance, 0
+
+    def advance(self, rgb: Pixels, mesh: Mesh, *, shortcuts: bool) -> bool:
+        """Move on to the next frame, and say whether the face is still there."""
+        moved, flow_variance = self._flow.follow(rgb, self.crop)
+        self._flow_frames += 1
+        crop = self.crop if moved is None else crop_around(moved)
+        trusted = shortcuts and flow_variance < _MAX_FLOW_VARIANCE and self._flow_frames <= MAX_FLOW_FRAMES
+        if moved is not None and trusted:
+            self.landmarks, self.crop, self.last_picture = moved, crop, rgb
+            return True
+        measured = mesh.locate(rgb, crop)
+        if measured is None:
+            return False
+        if moved is None:
+            self.restart(rgb, measured)
+            return True
+        correction = measured - moved
+        surprise = cv2.norm(eye_centres_px(correction)) / (_SURPRISE * crop.side_px)
+        variance = self._variance + flow_variance + _DRIFT_PER_FRAME * self._flow_frames + surprise**4
+        gain = variance / (variance + 1)
+        self.restart(rgb, moved + gain * correction, gain)
+        return True
