@@ -17,15 +17,23 @@ def test_holding_other_factors_at_rest_removes_their_effect():
     gaze = rng.normal(0, 10, 4000)
     head = gaze + rng.normal(0, 10, 4000)
     error_deg, resting = np.abs(head), analysis.near_medians(np.column_stack([head, np.full(4000, np.nan)]))
-    assert np.ptp(analysis.moving_average(gaze, error_deg).error_deg) > 6
-    assert np.ptp(analysis.moving_average(gaze[resting], error_deg[resting]).error_deg) < 1
+    swing_deg, resting_swing_deg = (
+        np.ptp(analysis.moving_average(gaze[chosen], error_deg[chosen]).error_deg)
+        for chosen in (slice(None), resting)
+    )
+    assert resting_swing_deg < swing_deg / 5
 
 
 def test_moving_average_follows_a_line_and_ignores_unknown_factors():
     factor = np.r_[np.arange(100.0), np.nan]
     curve = analysis.moving_average(factor, np.r_[2 * factor[:-1], 1000])
     np.testing.assert_allclose(curve.error_deg, 2 * curve.factor)
-    assert (curve.factor[0], curve.factor[-1]) == (7, 92)
+    assert (curve.factor[0], curve.factor[-1]) == (3.5, 95.5)
+
+
+def test_moving_average_of_a_coarse_grid_has_a_point_at_each_level():
+    curve = analysis.moving_average(np.repeat([10.0, -10, 0], 5), np.repeat([3.0, 1, 2], 5))
+    assert [column.tolist() for column in curve] == [[-10, 0, 10], [1, 2, 3], [5, 5, 5]]
 
 
 def test_bins_and_cells_need_three_samples():

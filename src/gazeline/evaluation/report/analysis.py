@@ -1,6 +1,5 @@
 """The statistics behind the figures. Samples whose factor is NaN are left out."""
 
-import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -13,7 +12,9 @@ RESTING_SHARE = 0.3
 WINDOW_SHARE = 0.15
 FEWEST_IN_CELL = 3
 USABLE_WITHIN = 1.25
-_CURVE_POINTS = 40
+BAND_DEG = 5
+_CURVE_POINTS = 25
+_NARROWEST_MAP_DEG = 20
 
 
 class Curve(NamedTuple):
@@ -43,33 +44,39 @@ def near_medians(factors_deg: Floats) -> Indices:
     return resting
 
 
+def _enough(counts: Indices, samples: int) -> Indices:
+    return counts >= max(FEWEST_IN_CELL, samples / 500)
+
+
 def moving_average(factor: Floats, error_deg: Floats) -> Curve:
-    """Means of both, over a window that slides along the samples in the factor's order."""
-    # Shuffled first, or a run of equal values would be ordered by person.
-    known = np.random.default_rng(0).permutation(np.flatnonzero(np.isfinite(factor)))
-    order = known[np.argsort(factor[known], kind="stable")]
-    window = math.ceil(WINDOW_SHARE * len(order))
-    starts = np.unique(np.linspace(0, len(order) - window, _CURVE_POINTS if window else 0).astype(int))
-
-    def means(values: Floats) -> Floats:
-        return np.array([values[order[start : start + window]].mean() for start in starts])
-
-    return Curve(means(factor), means(error_deg), np.full(len(starts), window))
+    """Means of both in a window that slides along the factor, so that points stand only where samples do."""
+    order = np.argsort(factor)[: np.isfinite(factor).sum()]
+    factor, error_deg = factor[order].astype(float), error_deg[order]
+    low, high = np.percentile(factor, (0.5, 99.5)) if len(factor) else (0, 0)
+    centres, reach = np.linspace(low, high, _CURVE_POINTS), WINDOW_SHARE * (high - low) / 2
+    edges = np.searchsorted(factor, centres - reach), np.searchsorted(factor, centres + reach, "right")
+    starts, ends = np.unique(edges, axis=1)
+    full = _enough(ends - starts, len(factor))
+    starts, ends = starts[full], ends[full]
+    sums = (np.r_[0, np.cumsum(values)] for values in (factor, error_deg))
+    factor_means, error_means = ((summed[ends] - summed[starts]) / (ends - starts) for summed in sums)
+    return Curve(factor_means, error_means, ends - starts)
 
 
 def binned_means(factor: Floats, error_deg: Floats, width: float) -> Curve:
     """Mean errors at the centres of bins, without those that hold too few samples to mean anything."""
     known = np.isfinite(factor)
     bins, bin_of, counts = np.unique(np.floor(factor[known] / width), return_inverse=True, return_counts=True)
-    full = counts >= max(FEWEST_IN_CELL, len(bin_of) / 500)
+    full = _enough(counts, len(bin_of))
     means = np.bincount(bin_of, error_deg[known]) / counts
     return Curve((bins[full] + 0.5) * width, means[full], counts[full])
 
 
-def even_edges(values: Floats, bins: int) -> Floats:
-    """Equal bins over the known values, at least one unit in all."""
-    low, high = np.nanmin(values), np.nanmax(values)
-    return np.linspace(min(low, (low + high - 1) / 2), max(high, (low + high + 1) / 2), bins + 1)
+def even_edges(angle_deg: Floats, bins: int) -> Floats:
+    """Equal bins over the known angles. An angle that hardly varies is not magnified."""
+    low, high = np.nanmin(angle_deg), np.nanmax(angle_deg)
+    margin = max(_NARROWEST_MAP_DEG - (high - low), 0) / 2
+    return np.linspace(low - margin, high + margin, bins + 1, dtype=float)
 
 
 def cell_means(angles_deg: Floats, error_deg: Floats, edges: list[Floats]) -> tuple[Floats, Indices]:
@@ -81,13 +88,13 @@ def cell_means(angles_deg: Floats, error_deg: Floats, edges: list[Floats]) -> tu
 
 
 def usable_range(angle_deg: Floats, error_deg: Floats) -> tuple[float, float]:
-    """The angles around the median, up to the first tenth of their span whose error is too high."""
-    width_deg = float(np.diff(even_edges(angle_deg, 10))[0])
-    curve = binned_means(angle_deg, error_deg, width_deg)
+    """The angles around the median, up to the first band whose error is too high or the last with data."""
+    curve = binned_means(angle_deg, error_deg, BAND_DEG)
+    median, half = np.nanmedian(angle_deg), BAND_DEG / 2
     bad = curve.factor[curve.error_deg > USABLE_WITHIN * error_deg.mean()]
-    median = np.nanmedian(angle_deg)
-    low = max(bad[bad <= median] + width_deg / 2, default=np.nanmin(angle_deg))
-    high = min(bad[bad > median] - width_deg / 2, default=np.nanmax(angle_deg))
+    first, last = curve.factor[[0, -1]] if len(curve.factor) else (median, median)
+    low = max(np.nanmin(angle_deg), first - half, *(bad[bad <= median] + half))
+    high = min(np.nanmax(angle_deg), last + half, *(bad[bad > median] - half))
     return float(min(low, median)), float(max(high, median))
 
 

@@ -36,6 +36,7 @@ class Section:
     figure: str | None = None
     table: Table | None = None
     strips: list[Strip] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
 
 
 def data_url(media_type: str, content: bytes) -> str:

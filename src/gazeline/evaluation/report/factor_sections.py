@@ -11,7 +11,7 @@ from gazeline.evaluation.report.content import Section, Table, Value
 from gazeline.evaluation.report.results import POSE_FACTORS, Result
 
 _BIN_GREY_LEVELS = 5
-_NO_LIGHTING = "The data came equalized, or is too small, so it says nothing about this."
+_NO_LIGHTING = "The data came equalized, or has too few samples for this."
 
 
 def _curve_section(
@@ -46,7 +46,7 @@ def pose_and_gaze(results: Sequence[Result]) -> Section:
 
     text = (
         f"Each panel takes the {analysis.RESTING_SHARE:.0%} of samples whose other angles are nearest to "
-        f"their medians, and a moving average over {analysis.WINDOW_SHARE:.0%} of those."
+        f"their medians, and a moving average over {analysis.WINDOW_SHARE:.0%} of the range."
     )
     return _curve_section(results, POSE_FACTORS, curve, name="pose", title="Head pose and gaze", text=text)
 
@@ -59,7 +59,7 @@ def image_quality(results: Sequence[Result]) -> Section:
         lambda result, factor: analysis.moving_average(result.factors[factor], result.error_deg),
         name="image-quality",
         title="Contrast and sharpness",
-        text=f"Of the eyes before equalization; moving averages over {analysis.WINDOW_SHARE:.0%} of samples.",
+        text=f"Of the eyes before equalization; averaged over {analysis.WINDOW_SHARE:.0%} of the range.",
     )
 
 
@@ -106,7 +106,7 @@ def _map_section(results: Sequence[Result], of: str, bins: int, title: str, text
     if not rows:
         return Section(title, f"No cell has {analysis.FEWEST_IN_CELL} samples.")
     ranges = {result.name: _usable_ranges(result) for result in results} if of == "head" else None
-    text += f" Grey cells have fewer than {analysis.FEWEST_IN_CELL} samples."
+    text += f" Blank cells have fewer than {analysis.FEWEST_IN_CELL} samples."
     return Section(
         title, text, plots.angle_maps(of, edges, maps, ranges), Table(f"{of}-map", rows, shown=False)
     )
@@ -151,7 +151,8 @@ def usable_range(results: Sequence[Result]) -> Section:
     if not rows:
         return Section("Usable range of head pose", "The data has no head angles.")
     text = (
-        "Each axis is cut into ten bands. The range runs from the median pose to the first band whose error "
-        f"is over {analysis.USABLE_WITHIN} times the run's mean, or to the end of the data."
+        f"Each axis is cut into bands of {analysis.BAND_DEG} degrees. The range runs from the median pose to "
+        f"the first band whose error is over {analysis.USABLE_WITHIN} times the run's mean, "
+        "or to where the samples thin out."
     )
     return Section("Usable range of head pose", text, table=Table("usable-range", rows))

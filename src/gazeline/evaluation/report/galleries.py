@@ -40,7 +40,7 @@ def gazemaps(results: Sequence[Result]) -> Section:
             strips.append(_map_strip(result.name, maps.predicted))
     if not strips:
         return Section("Gazemaps", "None of these networks draws gazemaps.")
-    text = "The iris is orange and the eyeball blue. Without their loss, the maps may take any meaning."
+    text = "The iris is pale and the eyeball blue. Without their loss, the maps may take any meaning."
     return Section("Gazemaps", text, strips=strips)
 
 

@@ -26,8 +26,8 @@ def summary(results: Sequence[Result]) -> Section:
             "seeds": len(np.unique(result.seed)),
             "seed_sd_deg": result.seed_spread_deg,
             "people": len(result.people),
+            "sample": "face" if result.answers.part[0] == "face" else "eye",
             "parameters": result.description.parameters,
-            "published_in": result.description.published_in,
         }
         for result in results
     ]
@@ -37,10 +37,14 @@ def summary(results: Sequence[Result]) -> Section:
     )
     if unfinished := [result.name for result in results if result.folds_done < result.description.folds]:
         text += (
-            f" Not all folds have run for {', '.join(unfinished)}: their people differ from the others', "
+            f" Not all folds have run for {', '.join(unfinished)}: their people may differ from the others', "
             "so compare them through the paired tests."
         )
-    return Section("Results", text, plots.against_published(results), Table("summary", rows))
+    published = [result for result in results if result.description.published_in]
+    notes = [
+        f"Published figure for {result.name}: {result.description.published_in}." for result in published
+    ]
+    return Section("Results", text, plots.against_published(results), Table("summary", rows), notes=notes)
 
 
 def per_person(results: Sequence[Result]) -> Section:

@@ -133,7 +133,7 @@ def curves(results: Sequence[Result], curves_of: Mapping[str, Sequence[Curve]]) 
     figure, panels = _panels(len(curves_of), 2, 3.2)
     for axes, (factor, lines) in zip(panels, curves_of.items(), strict=True):
         for run, line in enumerate(lines):
-            axes.plot(line.factor, line.error_deg, markersize=2, **_look(run))
+            axes.plot(line.factor, line.error_deg, markersize=3, **_look(run))
         label = _FACTOR_LABELS.get(factor) or factor.replace("_deg", " (deg)").replace("_", " ")
         axes.set(xlabel=label, ylabel=_ERROR_LABEL, ylim=(0, 1.05 * axes.get_ylim()[1]))
         axes.grid(color="0.92")
@@ -155,7 +155,7 @@ def angle_maps(
         extent = yaws[0], yaws[-1], pitches[0], pitches[-1]
         picture = axes.imshow(
             cells,
-            "YlOrRd",
+            "plasma_r",
             aspect="auto",
             interpolation="none",
             vmin=low,
@@ -170,11 +170,11 @@ def angle_maps(
             )
         else:
             for row, column in np.argwhere(np.isfinite(cells)):
-                colour = "white" if cells[row, column] > low + 0.65 * (high - low) else "black"
+                colour = "white" if cells[row, column] > low + 0.45 * (high - low) else "black"
                 centre = yaws[column : column + 2].mean(), pitches[row : row + 2].mean()
                 axes.text(*centre, f"{cells[row, column]:.1f}", ha="center", va="center", color=colour)
         axes.set(
-            xlabel=f"{of} yaw (deg)", ylabel=f"{of} pitch (deg)", xlim=(yaws[-1], yaws[0]), facecolor="0.93"
+            xlabel=f"{of} yaw (deg)", ylabel=f"{of} pitch (deg)", xlim=(yaws[-1], yaws[0]), facecolor="0.96"
         )
         axes.set_title(name, fontsize=10)
     figure.colorbar(picture, ax=panels[:columns], label=_ERROR_LABEL)
