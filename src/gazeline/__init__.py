@@ -17,19 +17,27 @@ if TYPE_CHECKING:
     from gazeline.outputs.overlay import draw_overlay as draw_overlay
     from gazeline.results import Face as Face
     from gazeline.results import FrameResult as FrameResult
+    from gazeline.screen.calibration import Calibration as Calibration
+    from gazeline.screen.display import Screen as Screen
+    from gazeline.screen.profile import load_profile as load_profile
+    from gazeline.screen.profile import save_profile as save_profile
     from gazeline.tracker import Tracker as Tracker
     from gazeline.tracker import track as track
 
 # Imported on first use, so that `--help` is quick and training never loads OpenVINO.
 _MODULE_OF_NAME = {
+    "Calibration": "screen.calibration",
     "Camera": "geometry.camera",
     "Face": "results",
     "FrameResult": "results",
     "GazelineError": "errors",
+    "Screen": "screen.display",
     "Tracker": "tracker",
     "draw_overlay": "outputs.overlay",
     "load_camera": "geometry.camera_files",
+    "load_profile": "screen.profile",
     "read_image": "media.images",
+    "save_profile": "screen.profile",
     "track": "tracker",
 }
 
