@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gazeline.errors import GazelineError
-from gazeline.spreadsheet import read_sheet
+from gazeline.spreadsheet import MAX_SHEET_BYTES, read_sheet
 
 
 def rows_of(path, content):
@@ -44,12 +44,20 @@ def test_saved_forms_read_alike(tmp_path, content):
         ("title\nname,x_px\n\na,1,5\n", "line 4: has more cells than the header"),
         ('name,x_px\na,"1,234"\n', "line 2: x_px is '1,234', which may be a decimal or thousands"),
         ("name;x_px\na;2,5\nb;1.234\n", "line 3: x_px is '1.234', which may be"),
+        ('name,x_px,note\na,1,"open\nb,2,\n', "line 2: .*quotation marks"),
         ("name,x_px\na,inf\n", "line 2: x_px is 'inf', which is not a plain number"),
     ],
 )
 def test_doubt_is_named_with_its_line(tmp_path, content, message):
     with pytest.raises(GazelineError, match=rf"a\.csv.*{message}"):
         rows_of(tmp_path / "a.csv", content)
+
+
+def test_a_huge_file_is_refused_unread(tmp_path):
+    with (tmp_path / "a.csv").open("wb") as file:
+        file.truncate(MAX_SHEET_BYTES + 1)
+    with pytest.raises(GazelineError, match="limit of 1000 MB"):
+        read_sheet(tmp_path / "a.csv")
 
 
 def test_unknown_values_and_paths(tmp_path):

@@ -8,14 +8,21 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 
 from gazeline.errors import GazelineError
+
+MAX_SHEET_BYTES = 1_000_000_000
 
 _LINES_ABOVE_HEADER = 50
 _UNKNOWN = frozenset({"", "-", "na", "n/a", "#n/a", "nan", "null", "none"})
 _GROUPED_OR_DECIMAL = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 _DECIMAL = re.compile(r"[+-]?\d*([.,])\d+")
+
+
+def _lines(content: bytes) -> Iterator[str]:
+    return io.TextIOWrapper(io.BytesIO(content), encoding="utf-8-sig", errors="replace")
 
 
 def _column_name(heading: str) -> str:
@@ -33,16 +40,20 @@ class Sheet:
     delimiter: str
     header_line: int
     header_width: int
-    body: str
+    content: bytes
 
     def _records(self) -> Iterator[tuple[int, list[str]]]:
-        reader = csv.reader(io.StringIO(self.body), delimiter=self.delimiter, skipinitialspace=True)
+        body = islice(_lines(self.content), self.header_line, None)
+        # Strict, or a quote that is never closed would swallow the rows below it.
+        reader = csv.reader(body, delimiter=self.delimiter, skipinitialspace=True, strict=True)
+        line = self.header_line + 1
         try:
             for cells in reader:
                 if "".join(cells).strip():
-                    yield self.header_line + reader.line_num, cells
+                    yield line, cells
+                line = self.header_line + reader.line_num + 1
         except csv.Error as error:
-            raise GazelineError(f"{self.file}, line {self.header_line + reader.line_num}: {error}") from error
+            raise GazelineError(f"{self.file}, line {line}: {error}; check its quotation marks") from error
 
     def __iter__(self) -> Iterator["Row"]:
         for line, cells in self._records():
@@ -58,7 +69,7 @@ class Sheet:
             for cell in map(str.strip, cells):
                 if (number := _DECIMAL.fullmatch(cell)) and not _GROUPED_OR_DECIMAL.fullmatch(cell):
                     return number[1]
-        return "," if self.delimiter == ";" and "," in self.body else "."
+        return "," if self.delimiter == ";" and b"," in self.content else "."
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,10 +132,11 @@ class Row:
 
 def read_sheet(path: Path, required: Sequence[str] = ()) -> Sheet:
     """Open a table. Its header is the first line that names every `required` column."""
-    text = path.read_text(encoding="utf-8-sig", errors="replace")
-    lines = text.split("\n", _LINES_ABOVE_HEADER)
+    if path.stat().st_size > MAX_SHEET_BYTES:
+        raise GazelineError(f"{path}: is past a table's limit of {MAX_SHEET_BYTES // 10**6} MB; split it")
+    content = path.read_bytes()
     missing = list(required)
-    for index, line in enumerate(lines[:_LINES_ABOVE_HEADER]):
+    for index, line in enumerate(islice(_lines(content), _LINES_ABOVE_HEADER)):
         readings = {
             delimiter: next(csv.reader([line[: csv.field_size_limit()]], delimiter=delimiter))
             for delimiter in ",;\t|"
@@ -137,7 +149,7 @@ def read_sheet(path: Path, required: Sequence[str] = ()) -> Sheet:
             for position, name in enumerate(names):
                 if name and columns[name] != position:
                     raise GazelineError(f"{path}, line {index + 1}: two columns are named {name}; remove one")
-            return Sheet(path, columns, delimiter, index + 1, len(names), "\n".join(lines[index + 1 :]))
+            return Sheet(path, columns, delimiter, index + 1, len(names), content)
         missing = min(missing, absent, key=len)
     lacks = f"the column {', '.join(missing)}" if missing else "any column"
     raise GazelineError(f"{path}: no header names {lacks}; add it, and save the file as CSV UTF-8")

@@ -124,7 +124,10 @@ def _read_about(folder: Path) -> About:
         try:
             # The base loader keeps a name such as 2024 as text.
             written = yaml.load(path.read_bytes(), Loader=yaml.BaseLoader) or {}
-            fields = {key.lower(): text for key, text in msgspec.convert(written, dict[str, str]).items()}
+            fields = {
+                key.lower(): " ".join(text.split())
+                for key, text in msgspec.convert(written, dict[str, str]).items()
+            }
         except (yaml.YAMLError, msgspec.ValidationError, RecursionError) as error:
             cause = " ".join(str(error).split())
             raise GazelineError(f"{path}: expected lines such as `licence: CC BY 4.0`: {cause}") from error
