@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 
 from gazeline.cli.messages import show_log
-from gazeline.errors import GazelineError
 
 Threads = Annotated[int | None, typer.Option(min=1, help="CPU threads of each process.")]
 Devices = Annotated[
@@ -33,6 +32,7 @@ def train(
     from msgspec.structs import replace
 
     from gazeline.datasets.store import Store
+    from gazeline.evaluation.scoring import score_held_out_people
     from gazeline.training.loop import train_run
     from gazeline.training.plan import choose_recipe, make_plan
 
@@ -41,9 +41,5 @@ def train(
     chosen = chosen if seed is None else replace(chosen, seed=seed)
     opened = [Store(folder) for folder in stores]
     plan = make_plan(opened, network, chosen, max_steps=max_steps, start_from=start_from)
-    progress = train_run(output, plan, devices=devices, threads=threads)
-    if not progress.finished:
-        raise GazelineError(
-            f"{output}: saved and stopped at step {progress.step} of {progress.steps}; "
-            "the same command resumes it"
-        )
+    train_run(output, plan, devices=devices, threads=threads)
+    score_held_out_people(output)

@@ -1,19 +1,20 @@
 """The multimodal LeNet of Zhang, Sugano, Fritz and Bulling (CVPR 2015)."""
 
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import torch
 from torch import nn
 
 from gazeline.estimation.record import NetworkInputs
 from gazeline.geometry.patches import STANDARD_EYE
-from gazeline.networks.base import Batch, GazeNetwork
+from gazeline.networks.base import Batch, GazeNetwork, Variants
+from gazeline.networks.layers import centred, dense
 
 
 class LeNet(GazeNetwork):
     """Two convolutions on one eye, with head pose joined before the last layer."""
 
-    variants: ClassVar[dict[str, dict[str, Any]]] = {"lenet": {}}
+    variants: ClassVar[Variants] = {"lenet": {}}
 
     def __init__(self, *, head_pose: bool = True) -> None:
         super().__init__()
@@ -23,14 +24,12 @@ class LeNet(GazeNetwork):
             nn.MaxPool2d(2),
             nn.Conv2d(20, 50, 5),
             nn.MaxPool2d(2),
-            nn.Flatten(),
-            nn.Linear(50 * 6 * 12, 500),
-            nn.ReLU(),
+            dense(50 * 6 * 12, 500),
         )
         self.gaze = nn.Linear(500 + 2 * head_pose, 2)
 
     def forward(self, batch: Batch) -> Batch:
-        features = self.features(batch["eye"] / 127.5 - 1)
+        features = self.features(centred(batch["eye"]))
         if self.inputs.head_pose:
             features = torch.cat([features, batch["head_rad"]], dim=1)
         return {"gaze_rad": self.gaze(features)}

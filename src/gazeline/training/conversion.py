@@ -72,8 +72,8 @@ def convert_patches(patches: Pixels, held: PatchSpec, wanted: PatchSpec) -> Pixe
         return patches
     zoom = wanted.distance_mm / held.distance_mm
     homography = held.matrix @ np.diag([zoom, zoom, 1.0]) @ np.linalg.inv(wanted.matrix)
-    finish = replace(wanted, equalized=wanted.equalized and not held.equalized)
-    return np.stack([finish_patch(warp_patch(patch, homography, wanted), finish) for patch in patches])
+    # Equalized anew, as the tracker would equalize this very patch.
+    return np.stack([finish_patch(warp_patch(patch, homography, wanted), wanted) for patch in patches])
 
 
 def common_angles(

@@ -60,6 +60,7 @@ def export_run(run: Path, weights: Path, *, int8: bool = False, name: str | None
         errors_deg = errors_by_store_deg(graph_predictor(graph, plan.inputs), plan.samples(validation=True))
 
     sources = [use for use in (*plan.inherited, *plan.stores) if use.training_people]
+    pretraining = ["ImageNet"] if model.network.imagenet_trunks() else []
     record = WeightsRecord(
         name=name or weights.stem,
         network=plan.network,
@@ -68,7 +69,7 @@ def export_run(run: Path, weights: Path, *, int8: bool = False, name: str | None
         angles=plan.angles,
         sha256=sha256(graph).hexdigest(),
         licence="; ".join(dict.fromkeys(use.licence for use in sources)),
-        training_data=tuple(dict.fromkeys(use.name for use in sources)),
+        training_data=(*dict.fromkeys(use.name for use in sources), *pretraining),
         training_people=tuple(
             dict.fromkeys(f"{use.name}/{person}" for use in sources for person in use.training_people)
         ),

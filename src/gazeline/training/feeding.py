@@ -39,6 +39,11 @@ class FedNetwork(nn.Module):
         self.network = network
 
     def forward(self, batch: Batch) -> Batch:
+        outputs: Batch = self.network(self.stretch(batch))
+        return outputs
+
+    def stretch(self, batch: Batch) -> Batch:
+        """The batch with the declared sizes and channels, and an empty face grid if it has none."""
         fed = dict(batch)
         for name, spec in picture_specs(self.network.inputs).items():
             pictures, size = batch[name], (spec.height_px, spec.width_px)
@@ -47,15 +52,16 @@ class FedNetwork(nn.Module):
             fed[name] = pictures.expand(-1, 3, -1, -1) if spec.colour else pictures
         if self.network.inputs.face_grid and "face_grid" not in batch:
             fed["face_grid"] = pictures.new_zeros(pictures.shape[0], 625)
-        outputs: Batch = self.network(fed)
-        return outputs
+        return fed
 
 
 Predictor = Callable[[Arrays], Floats]
 """Gives `gaze_rad` for gathered samples."""
 
 
-def torch_predictor(model: FedNetwork, inputs: NetworkInputs) -> Predictor:
+def torch_predictor(
+    model: FedNetwork, inputs: NetworkInputs, device: torch.device | str = "cpu"
+) -> Predictor:
     """Predict in full precision, as the exported network will."""
 
     def predict(arrays: Arrays) -> Floats:
@@ -64,7 +70,6 @@ def torch_predictor(model: FedNetwork, inputs: NetworkInputs) -> Predictor:
             gaze_rad: Floats = model.eval()(batch)["gaze_rad"].cpu().numpy()
         return gaze_rad
 
-    device = next(model.parameters()).device
     return predict
 
 

@@ -13,8 +13,8 @@ from lightning.fabric import Fabric
 from lightning.fabric.plugins.environments.lightning import LightningEnvironment
 
 from gazeline.errors import GazelineError
-from gazeline.networks.base import Batch
-from gazeline.networks.registry import build_network
+from gazeline.networks.base import Batch, FittedModel
+from gazeline.networks.registry import build_network, network_class
 from gazeline.training import checkpoint
 from gazeline.training.augmentation import make_augmentations
 from gazeline.training.checkpoint import Progress
@@ -34,7 +34,7 @@ from gazeline.training.optimization import (
 )
 from gazeline.training.order import BatchOrder
 from gazeline.training.plan import Plan, open_run
-from gazeline.training.stopping import stop_requests
+from gazeline.training.stopping import StoppedError, stop_requests
 
 CHECKPOINT_EVERY_S = 30.0
 MAX_SHARE_SPENT_SAVING = 0.02
@@ -45,23 +45,42 @@ log = logging.getLogger(__name__)
 
 
 def train_run(run: Path, plan: Plan, *, devices: int | None = None, threads: int | None = None) -> Progress:
-    """Train, or go on training, until the plan is done or a signal asks to stop."""
+    """Train, or go on training, until the plan is done. A signal to stop raises `StoppedError`."""
     fabric = make_fabric(plan, devices)
     # Faults in the data or the recipe show before a folder is made, and in one process.
     BatchOrder(plan.samples(), plan.recipe)
     make_augmentations(plan.recipe)
     open_run(run, plan)
+    if issubclass(network_class(plan.network), FittedModel):
+        return _fit_at_once(run, plan)
     with stop_requests(tell_children=fabric.world_size > 1):
         outcome = fabric.launch(_train_in_process, run, plan, threads)  # type: ignore[arg-type]
     if isinstance(outcome, GazelineError):
         raise outcome
     assert isinstance(outcome, Progress)
+    if not outcome.finished:
+        raise StoppedError(
+            f"{run}: saved and stopped at step {outcome.step} of {outcome.steps}; the same command resumes it"
+        )
     return outcome
+
+
+def _fit_at_once(run: Path, plan: Plan) -> Progress:
+    if (run / checkpoint.CHECKPOINT_NAME).exists():
+        return checkpoint.read_checkpoint(run)[0]
+    samples, model = plan.samples(), FedNetwork(build_network(plan.network, plan.recipe.settings))
+    assert isinstance(model.network, FittedModel)
+    model.network.fit(model.stretch(to_tensors(samples.gather(np.arange(len(samples))))), plan.recipe.seed)
+    errors_deg = errors_by_store_deg(torch_predictor(model, plan.inputs), plan.samples(validation=True))
+    progress = Progress(1, 1, errors_deg)
+    checkpoint.write_checkpoint(run, progress, {"network": model.state_dict()})
+    return progress
 
 
 def make_fabric(plan: Plan, devices: int | None) -> Fabric:
     """Every GPU if there are any, or else the CPU, at the lowest precision that is fast there."""
-    logging.getLogger("lightning.fabric.utilities.rank_zero").setLevel(logging.WARNING)
+    for name in ("lightning.fabric", "lightning.pytorch"):
+        logging.getLogger(name).setLevel(logging.WARNING)
     gpus = torch.cuda.device_count()
     devices = devices or gpus or 1
     if plan.recipe.batch_size % (devices * (2 if plan.recipe.pair_eyes else 1)):
@@ -209,7 +228,8 @@ class Training:
     def _validate(self) -> dict[str, float]:
         progress, choosing = self.progress, self.recipe.keep == "best"
         limit = None if choosing or progress.finished else INTERIM_VALIDATION_SAMPLES
-        errors_deg = errors_by_store_deg(torch_predictor(self.result, self.plan.inputs), self.held_out, limit)
+        predictor = torch_predictor(self.result, self.plan.inputs, self.fabric.device)
+        errors_deg = errors_by_store_deg(predictor, self.held_out, limit)
         self.model.train()
         if not (choosing and errors_deg):
             progress.errors_deg = errors_deg

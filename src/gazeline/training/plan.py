@@ -1,7 +1,7 @@
 """A run's plan: the network, the recipe, and who is trained on. It is the run folder's `run.json`."""
 
 import logging
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -86,21 +86,25 @@ def make_plan(
     *,
     max_steps: int | None = None,
     start_from: Path | None = None,
-    test_people: Collection[str] = (),
+    test_people: Mapping[str, Collection[str]] | None = None,
 ) -> Plan:
-    """Plan a run. `test_people` take no part in it, not even in validation."""
+    """Plan a run. `test_people`, by store name, take no part in it, not even in validation."""
     names = [store.info.name for store in stores]
     for store in stores:
         if names.count(store.info.name) > 1:
             raise GazelineError(f"{store.folder}: two stores are named {store.info.name}; give it once")
     earlier = read_plan(start_from) if start_from else None
     inherited = (*earlier.inherited, *earlier.stores) if earlier else ()
-    uses = tuple(_assign_people(store, recipe, test_people, inherited) for store in stores)
+    uses = tuple(
+        _assign_people(store, recipe, (test_people or {}).get(store.info.name, ()), inherited)
+        for store in stores
+    )
     trained = [store for store, use in zip(stores, uses, strict=True) if use.training_people]
     if not trained:
         raise GazelineError(f"{stores[0].folder}: the recipe leaves nobody to train on; hold fewer out")
     with torch.device("meta"):
         declared = build_network(network, recipe.settings).inputs
+    declared = replace(declared, mirror_right_eye=declared.mirror_right_eye and recipe.mirror_right_eye)
     inputs, angles = common_inputs(declared, trained), common_angles(declared, trained, recipe.labels)
     origin = str(start_from.resolve()) if start_from else None
     return Plan(network, recipe, uses, inputs, angles, max_steps, origin, inherited)

@@ -32,6 +32,7 @@ class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=Tr
     validation_share: Share = 0.0
     """The share of people to hold out of each store that `hold_out` does not name."""
     labels: Literal["2018", "scaled"] | None = None
+    mirror_right_eye: bool = True
     pair_eyes: bool = False
     augment: dict[Literal["camera_faults", "jitter", "mirror"], Settings] = {}
 
@@ -64,12 +65,12 @@ def recipe_names(folder: Path = RECIPE_FOLDER) -> list[str]:
     return sorted(path.stem for path in folder.glob("*.yaml"))
 
 
-def read_fields(name_or_path: str | Path, folder: Path = RECIPE_FOLDER) -> tuple[Path, dict[str, Any]]:
-    """Find a shipped recipe or a file, and read its fields unchecked."""
-    shipped = name_or_path in recipe_names(folder)
-    path = folder / f"{name_or_path}.yaml" if shipped else Path(name_or_path)
+def read_fields(name_or_path: str | Path, *folders: Path) -> tuple[Path, dict[str, Any]]:
+    """Find a recipe that ships in one of the folders, or a file, and read its fields unchecked."""
+    shipped = {name: folder / f"{name}.yaml" for folder in folders for name in recipe_names(folder)}
+    path = shipped.get(str(name_or_path), Path(name_or_path))
     if not path.is_file():
-        raise GazelineError(f"{path}: no such file, and not one of {', '.join(recipe_names(folder))}")
+        raise GazelineError(f"{path}: no such file, and not one of {', '.join(shipped)}")
     if path.stat().st_size > MAX_RECIPE_BYTES:
         raise GazelineError(f"{path}: too large for a recipe, which has {MAX_RECIPE_BYTES} bytes at most")
     try:
@@ -89,7 +90,7 @@ def recipe_from_fields(fields: dict[str, Any], path: Path) -> Recipe:
     while (parent := fields.pop("extends", None)) is not None:
         if parent not in recipe_names():
             raise GazelineError(f"{path}: `extends` takes one of {', '.join(recipe_names())}")
-        inherited = read_fields(parent)[1]
+        inherited = read_fields(parent, RECIPE_FOLDER)[1]
         if "epochs" in fields:
             fields.setdefault("steps", None)
         fields = inherited | fields
@@ -104,5 +105,5 @@ def recipe_from_fields(fields: dict[str, Any], path: Path) -> Recipe:
 
 def load_recipe(name_or_path: str | Path) -> Recipe:
     """Read a shipped recipe or a file."""
-    path, fields = read_fields(name_or_path)
+    path, fields = read_fields(name_or_path, RECIPE_FOLDER)
     return recipe_from_fields(fields, path)

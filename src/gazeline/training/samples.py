@@ -68,7 +68,7 @@ class Samples:
         if not usable.any():
             needs = "an eye with its own gaze" if inputs.single_eye else " and ".join(self._specs)
             raise GazelineError(f"{store.folder}: no row has {needs}; choose another network")
-        if inputs.head_pose:
+        if inputs.head_pose and not inputs.head_pose_optional:
             usable &= np.isfinite(head_rad).all(axis=-1)
             if not usable.any():
                 raise GazelineError(f"{store.folder}: has no head poses; choose a network that needs none")

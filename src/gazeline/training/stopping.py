@@ -6,6 +6,12 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from gazeline.errors import GazelineError
+
+
+class StoppedError(GazelineError):
+    """A signal ended the training, and its progress is saved."""
+
 
 @contextmanager
 def stop_requests(*, tell_children: bool = False) -> Iterator[threading.Event]:

@@ -1,0 +1,3 @@
+# Our choice, since the convolutions start from random weights here.
+extends: basic
+learning_rate: 1.0e-4
