@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from gazeline.arrays import Floats
 from gazeline.estimation.views import FaceViews, View
 
-CLOSED_BELOW = 0.18
+CLOSED_BELOW = 0.22
 """The openness under which an eye shows too little to give a direction."""
 
 _FADING_YAW_RAD = math.radians(35), math.radians(60)

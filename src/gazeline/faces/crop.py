@@ -61,4 +61,4 @@ class Crop(NamedTuple):
 
     def same_face(self, other: "Crop") -> bool:
         """Whether the two are too close to be of different faces."""
-        return self.offset_from(other) < 0.2 and 0.4 < self.side_px / other.side_px < 2.5
+        return self.offset_from(other) < 0.25

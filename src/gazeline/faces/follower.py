@@ -34,20 +34,23 @@ class FaceFollower:
     def follow(self, rgb: Pixels, time_s: float) -> list[tuple[int, Floats]]:
         """The identity and landmarks of each face in the next frame."""
         # Times may repeat or jump back, and waiting must still come to an end.
-        self._clock_s += time_s - self._last_time_s if time_s > self._last_time_s else 1 / 30
-        self._last_time_s = time_s
+        step_s = time_s - self._last_time_s if time_s > self._last_time_s else 1 / 30
+        self._last_time_s, self._clock_s = time_s, self._clock_s + step_s
         if rgb.shape != self._shape:
             self._shape, self._tracks = rgb.shape, []
             self._views = [view for views in search_plan(rgb.shape[1], rgb.shape[0]) for view in views]
             self._admit(rgb, self._finder.search_everywhere(rgb, self._max_faces))
         else:
-            self._advance(rgb)
+            self._advance(rgb, step_s)
             if len(self._visible()) < self._max_faces:
                 self._search(rgb)
         return [(track.identity, track.landmarks) for track in self._visible()]
 
     def _visible(self) -> list[Track]:
         return [track for track in self._tracks if track.lost_s is None]
+
+    def _lost(self) -> list[Track]:
+        return [track for track in self._tracks if track.lost_s is not None]
 
     def _absence_s(self, track: Track) -> float:
         return 0.0 if track.lost_s is None else self._clock_s - track.lost_s
@@ -57,7 +60,7 @@ class FaceFollower:
         presence_s = self._clock_s - track.since_s - absence_s
         return absence_s <= min(max(presence_s, MEMORY_S[0]), MEMORY_S[1])
 
-    def _advance(self, rgb: Pixels) -> None:
+    def _advance(self, rgb: Pixels, step_s: float) -> None:
         before = {track: track.crop for track in self._visible()}
         for track in before:
             if not track.advance(rgb, self._finder.mesh, shortcuts=self._shortcuts):
@@ -67,34 +70,28 @@ class FaceFollower:
             if pair[0].crop.same_face(pair[1].crop):
                 hidden = max(pair, key=lambda track: track.crop.change_from(before[track]))
                 hidden.lost_s, hidden.crop = self._clock_s, before[hidden]
+        for track in self._visible():
+            track.note_step(before[track], step_s)
         self._tracks = list(filter(self._is_remembered, self._tracks))
 
     def _search(self, rgb: Pixels) -> None:
         """Look where faces vanished and, now and then, in one more view of the picture."""
-        due = self._clock_s - self._searched_s >= _SEARCH_EVERY_S
-        for track in [track for track in self._tracks if track.lost_s is not None]:
-            if track.lost_s is not None and (due or self._absence_s(track) < _EAGER_S or not self._visible()):
+        due = not self._tracks or self._clock_s - self._searched_s >= _SEARCH_EVERY_S
+        for track in self._lost():
+            if due or self._absence_s(track) < _EAGER_S or not self._visible():
                 nearby = track.crop._replace(side_px=2 * track.crop.side_px)
                 self._admit(rgb, self._finder.search_close(rgb, nearby, self._known()))
-        if len(self._visible()) >= self._max_faces:
+        if len(self._visible()) == self._max_faces:
             return
-        urgent = (
-            not self._tracks
-            or not self._shortcuts
-            or any(track.lost_s == self._clock_s for track in self._tracks)
-        )
-        whole, *parts = self._views
-        views = [whole] if urgent else []
-        if due or not self._tracks:
-            self._searched_s = self._clock_s
-            turn = next(self._searches)
-            if turn % 2:
-                views.append(parts[turn // 2 % len(parts)])
-            elif not urgent:
-                views.append(whole)
-        for view in views:
+        whole = self._views[0]
+        just_lost = any(track.lost_s == self._clock_s for track in self._tracks)
+        views = [whole] if just_lost or not self._tracks or not self._shortcuts else []
+        if due:
+            self._searched_s, turn = self._clock_s, next(self._searches)
+            views.append(self._views[1 + turn // 2 % (len(self._views) - 1)] if turn % 2 else whole)
+        for view in dict.fromkeys(views):
             self._admit(rgb, self._finder.search(rgb, view, self._known()))
-        if urgent and not self._visible():
+        if whole in views and not self._visible():
             self._admit(rgb, self._finder.search_close(rgb, whole, known=[]))
 
     def _known(self) -> list[Crop]:
@@ -103,10 +100,12 @@ class FaceFollower:
     def _admit(self, rgb: Pixels, faces: list[Floats]) -> None:
         """Give found faces to the vanished ones nearest to them, and the rest new identities."""
         found = {crop_around(landmarks): landmarks for landmarks in faces}
-        pairs = [(crop, track) for crop in found for track in self._tracks if track.lost_s is not None]
-        for crop, track in sorted(pairs, key=lambda pair: pair[0].change_from(pair[1].crop)):
-            reach = min(0.5 + self._absence_s(track), 1.0)
-            if crop in found and track.lost_s is not None and crop.change_from(track.crop) < reach:
+        lost = [(track, self._absence_s(track)) for track in self._lost()]
+        pairs = [
+            (track.mismatch(crop, absence_s), crop, track) for crop in found for track, absence_s in lost
+        ]
+        for mismatch, crop, track in sorted(pairs, key=lambda pair: pair[0]):
+            if crop in found and track.lost_s is not None and mismatch < min(0.5 + self._absence_s(track), 1):
                 track.restart(rgb, found.pop(crop))
         if found:
             self._tracks = [

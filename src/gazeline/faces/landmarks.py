@@ -63,7 +63,7 @@ def _mean_of(rows: Indices) -> Floats:
 
 
 _CORNERS = points("outer_corner inner_corner")
-_LIDS = points("upper_lid lower_lid")
+LIDS = points("upper_lid lower_lid")
 _OUTLINE = points("outer_corner top chin ear nose_tip outer_hairline jaw").ravel()
 _ACROSS = points(
     "outer_corner inner_corner beside_eye outer_cheekbone cheekbone upper_temple outer_hairline temple"
@@ -104,6 +104,7 @@ def pose_of(landmarks: Floats, camera: Camera) -> HeadPose:
 def lid_openness(landmarks: Floats) -> Floats:
     """The right and left eye's openness from 0 to 1, for networks that do not give their own."""
     gaps, widths = (
-        np.linalg.norm(landmarks[rows[0]] - landmarks[rows[1]], axis=1) for rows in (_LIDS, _CORNERS)
+        np.linalg.norm(landmarks[rows[0]] - landmarks[rows[1]], axis=1) for rows in (LIDS, _CORNERS)
     )
-    return np.interp(gaps / widths, (0.14, 0.36), (0.0, 1.0))
+    openness: Floats = np.interp(gaps / widths, (0.15, 0.37), (0.0, 1.0))
+    return openness

@@ -3,12 +3,15 @@
 import cv2
 
 from gazeline.arrays import Floats, Pixels
+from gazeline.faces.crop import Crop
 from gazeline.faces.flow import Flow
-from gazeline.faces.landmarks import crop_around, eye_centres_px
+from gazeline.faces.landmarks import LIDS, crop_around, eye_centres_px
 from gazeline.faces.mesh import Mesh
 
 MAX_FLOW_FRAMES = 3
 """How many frames in a row may do without the mesh."""
+
+_VELOCITY_S = 0.3
 
 # Variances are in units of the mesh's own.
 _MAX_FLOW_VARIANCE = 1.0
@@ -26,6 +29,7 @@ class Track:
 
     def __init__(self, identity: int, since_s: float, rgb: Pixels, landmarks: Floats) -> None:
         self.identity, self.since_s = identity, since_s
+        self._velocity_px_s = 0j
         self.restart(rgb, landmarks)
 
     def restart(self, rgb: Pixels, landmarks: Floats, variance: float = 1.0) -> None:
@@ -33,6 +37,17 @@ class Track:
         self.landmarks, self.crop, self.last_picture = landmarks, crop_around(landmarks), rgb
         self.lost_s: float | None = None
         self._flow, self._variance, self._flow_frames = Flow(rgb, landmarks, self.crop), variance, 0
+
+    def note_step(self, before: Crop, step_s: float) -> None:
+        """Keep a slow average of the velocity, which the last frames before an occlusion cannot spoil."""
+        step_px = complex(self.crop.x_px - before.x_px, self.crop.y_px - before.y_px)
+        self._velocity_px_s += (step_px - self._velocity_px_s * step_s) / max(step_s, _VELOCITY_S)
+
+    def mismatch(self, crop: Crop, absence_s: float) -> float:
+        """How far a face is, in sides, from where this one vanished or from where it was heading."""
+        way_px = self._velocity_px_s * min(absence_s, 1.0)
+        ahead = self.crop._replace(x_px=self.crop.x_px + way_px.real, y_px=self.crop.y_px + way_px.imag)
+        return min(crop.change_from(self.crop), crop.change_from(ahead))
 
     def advance(self, rgb: Pixels, mesh: Mesh, *, shortcuts: bool) -> bool:
         """Move on to the next frame, and say whether the face is still there."""
@@ -53,5 +68,7 @@ class Track:
         surprise = cv2.norm(eye_centres_px(correction)) / (_SURPRISE * crop.side_px)
         variance = self._variance + flow_variance + _DRIFT_PER_FRAME * self._flow_frames + surprise**4
         gain = variance / (variance + 1)
-        self.restart(rgb, moved + gain * correction, gain)
+        corrected = moved + gain * correction
+        corrected[LIDS] = measured[LIDS]  # Flow does not see them move.
+        self.restart(rgb, corrected, gain)
         return True

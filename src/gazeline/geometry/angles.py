@@ -67,4 +67,5 @@ def head_roll_rad(head_rotation: Floats) -> Floats:
 
 def mirror_angles(pitch_yaw: Floats) -> Floats:
     """The angles of the mirrored picture."""
-    return pitch_yaw * np.array([1, -1], dtype=pitch_yaw.dtype)
+    mirrored: Floats = pitch_yaw * np.array([1, -1], dtype=pitch_yaw.dtype)
+    return mirrored

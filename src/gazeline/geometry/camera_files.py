@@ -120,7 +120,7 @@ def _mat_fields(path: Path) -> Any:
 
 def _numbers(fields: dict[str, Any], *keys: str) -> list[float]:
     """The numbers under the first of these keys: one number, a list, a list of rows, or a `data` list."""
-    value = next((fields[key] for key in keys if key in fields), [])
+    value: Any = next((fields[key] for key in keys if key in fields), [])
     value = value.get("data") if isinstance(value, dict) else value
     rows = [
         row if isinstance(row, list) else [row] for row in (value if isinstance(value, list) else [value])

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pi_heif
-from PIL import ExifTags, Image
+from PIL import ExifTags, Image, UnidentifiedImageError
 
 from gazeline.arrays import Pixels
 from gazeline.errors import GazelineError
@@ -40,7 +40,7 @@ def read_still(path: str | Path) -> Frame:
     except Image.DecompressionBombError as error:
         limit = f"{MAX_IMAGE_PIXELS // 10**6} megapixels"
         raise GazelineError(f"{path}: is past the limit of {limit}; scale it down") from error
-    except Image.UnidentifiedImageError as error:
+    except UnidentifiedImageError as error:
         raise GazelineError(f"{path}: cannot be decoded: not an image of a known format") from error
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
         cause = getattr(error, "strerror", None) or f"cannot be decoded: {' '.join(str(error).split())}"

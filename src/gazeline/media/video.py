@@ -35,8 +35,8 @@ def read_video(path: Path, threads: int | None = None) -> Iterator[Frame]:
         # These threads decode the next frames while the caller works on this one.
         stream.thread_type = "AUTO"
         stream.codec_context.thread_count = threads or min((os.cpu_count() or 1) + 1, 6)
-        # The clock of a transport stream starts anywhere, and players count from its start.
-        any_start = container.format.flags & av.format.Flags.ts_discont.value
+        # The clock of an MPEG stream starts anywhere, and players count from its start.
+        any_start = container.format.name in ("mpegts", "mpeg")
         start_s = (container.start_time or 0) / av.time_base if any_start else 0.0
         period_s = 1 / float(stream.guessed_rate or 25)
         pixel_aspect = stream.sample_aspect_ratio or Fraction(1)

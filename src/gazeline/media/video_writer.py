@@ -67,12 +67,12 @@ class VideoWriter:
         draft = self._files.enter_context(whole_or_absent(self._path))
         suffix = self._path.suffix.lower()
         index_first = {} if suffix in (".mkv", ".webm") else {"movflags": "+faststart"}
-        container = self._files.enter_context(av.open(f"file:{draft}", "w", options=index_first))
+        self._container = self._files.enter_context(av.open(f"file:{draft}", "w", options=index_first))
         if suffix == ".webm":
             codec, options = "libvpx-vp9", {"deadline": "realtime", "cpu-used": "8", "b": "0"}
         else:
             codec, options = "libx264", {"preset": "ultrafast"}
-        stream = container.add_stream(codec, rate=30, options={**options, "crf": str(self._crf)})
+        stream = self._container.add_stream(codec, rate=30, options={**options, "crf": str(self._crf)})
         assert isinstance(stream, av.VideoStream)
         stream.width, stream.height, stream.pix_fmt = width_px, height_px, "yuv420p"
         stream.time_base = stream.codec_context.time_base = Fraction(1, _TICKS_PER_S)
@@ -84,7 +84,7 @@ class VideoWriter:
         for packet in stream.encode(frame):
             # Only the last frame's duration counts; without it the video would end one frame early.
             packet.duration = self._period_ticks
-            stream.container.mux(packet)
+            self._container.mux(packet)
 
     @contextmanager
     def _discarding_on_fault(self) -> Iterator[None]:
