@@ -82,7 +82,7 @@ def test_people_that_the_model_knows_are_reported_apart(eyes, iris_weights):
         "known": True,
     }
     assert result.unseen.left_error_deg < 0.5 and result.unseen.right_error_deg < 0.5
-    assert "The model was trained on known." in "\n".join(summary_lines(result))
+    assert "names known as trained on" in "\n".join(summary_lines(result))
     assert evaluate(eyes, iris_weights, people="known").unseen is None
 
 

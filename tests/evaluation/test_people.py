@@ -30,4 +30,4 @@ def test_a_name_that_matches_nobody_is_refused():
 def test_trained_people_are_known_without_zeros_and_in_a_renamed_copy():
     record = SimpleNamespace(training_data=("lab", "home"), training_people=("lab/0007", "home/p03"))
     assert trained_people(record, "lab", ["7", "8", "p03"]) == {"7": "lab"}
-    assert trained_people(record, "copy", ["7", "8", "p03"]) == {"7": "lab", "p03": "home"}
+    assert trained_people(record, "copy", ["7", "0007", "p03"]) == {"0007": "lab", "p03": "home"}

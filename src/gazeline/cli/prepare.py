@@ -43,7 +43,7 @@ def prepare(
         kind, request, output, name=name, licence=licence, watch=partial(counted, what="samples")
     )
     info = store.info
-    echo(f"{output}: {info.rows:,} rows, {len(info.people):,} people; licence: {info.licence}", err=True)
+    echo(f"{output}: rows {info.rows:,}, people {len(info.people):,}, licence {info.licence}", err=True)
     for reason, count in request.skipped.most_common():
         echo(f"skipped {count:,}: {reason} (first: {request.first_skipped[reason]})", err=True)
     echo(f"Check that the yellow arrows follow the eyes in {write_contact_sheet(store)}", err=True)

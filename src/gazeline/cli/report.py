@@ -7,7 +7,7 @@ from typer import Argument, Option, echo
 
 
 def report(
-    runs: Annotated[list[Path], Argument(help="Folders with the results of `crossval`.")],
+    runs: Annotated[list[Path], Argument(help="Folders written by `crossval` or `train`.")],
     output: Annotated[
         Path, Option("--output", "-o", help="The page, or a folder for it. CSV files go beside it.")
     ] = Path("report.html"),

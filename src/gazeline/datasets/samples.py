@@ -71,7 +71,7 @@ def cut_parts(
     direction: Floats | None = None,
 ) -> dict[str, Part]:
     """Cut a face's patches as the tracker does, and label them from its target or from a shared direction."""
-    if pose.position_mm[2] <= 0:
+    if not pose.position_mm[2] > 0:
         raise UnusableError("the head is not in front of the camera")
     views = cut_face(rgb, camera, pose, info.eye, info.face)
     parts = {}

@@ -1,7 +1,7 @@
 """Choosing people by name, and telling which of them a model was trained on."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from fnmatch import fnmatchcase
 
 from gazeline.errors import GazelineError
@@ -42,13 +42,14 @@ def abridged(names: Collection[str]) -> str:
 def trained_people(record: WeightsRecord, data_name: str, people: Collection[str]) -> dict[str, str]:
     """The people whom the record names, each with the training data that has them.
 
-    Data under a name that the record does not know may be a renamed copy, so there a person's name suffices.
+    Data under a name that the record does not know may be a renamed copy, so there an exact namesake counts.
     """
-    sources = [data_name] if data_name in record.training_data else record.training_data
+    known = data_name in record.training_data
+    spelled: Callable[[str], str] = _plain if known else str
     source_of = {
-        _plain(entry.removeprefix(f"{source}/")): source
-        for source in sources
+        spelled(entry.removeprefix(f"{source}/")): source
+        for source in ([data_name] if known else record.training_data)
         for entry in record.training_people
         if entry.startswith(f"{source}/")
     }
-    return {person: source_of[_plain(person)] for person in people if _plain(person) in source_of}
+    return {person: source_of[spelled(person)] for person in people if spelled(person) in source_of}

@@ -45,7 +45,7 @@ def summary_lines(evaluation: Evaluation) -> Iterator[str]:
         return
     trained = [name for name, person in evaluation.people.items() if person.trained_on]
     if trained:
-        yield f"The model was trained on {abridged(trained)}. Their figures say nothing about new people."
+        yield f"The model's record names {abridged(trained)} as trained on. Judge it by unseen people alone."
     else:
         yield "The model's record names none of these people among those it was trained on."
     yield from evaluation.notes

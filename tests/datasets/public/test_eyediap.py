@@ -1,3 +1,5 @@
+import shutil
+
 import av
 import numpy as np
 import pytest
@@ -64,6 +66,13 @@ def test_every_15th_frame_is_cut_and_labelled(eyediap, sessions, person):
         assert_labels_match_pictures(store, row)
     assert store["face_gaze_rad"][0, 1] > 0.1 > -0.1 > store["face_gaze_rad"][1, 1]
     assert (store["face_head_rad"][0] > 0.05).all()
+
+
+def test_a_damaged_video_costs_only_its_session(eyediap, tmp_path):
+    root = shutil.copytree(eyediap, tmp_path / "EYEDIAP")
+    (root / "Data" / "12_B_FT_M" / "rgb_vga.mov").write_bytes(b"cut off")
+    store = prepare("eyediap", root, sessions="*")
+    assert (store.info.people, store.info.skipped["the rest of a damaged video"]) == (("p1",), 1)
 
 
 def test_a_pattern_that_matches_nothing_is_named(eyediap):

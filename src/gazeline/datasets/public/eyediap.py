@@ -18,6 +18,7 @@ from gazeline.geometry.camera import Camera
 from gazeline.geometry.face_model import MODEL_EYE_DISTANCE_MM
 from gazeline.geometry.head_pose import HeadPose
 from gazeline.geometry.normalization import AngleMeaning
+from gazeline.media.frames import Frame
 from gazeline.media.video import read_video
 
 _FRAME_STEP = 15
@@ -73,13 +74,20 @@ def _bad_states(path: Path) -> dict[int, str]:
     return states
 
 
+def _readable_frames(video: Path, request: Request) -> Iterator[Frame]:
+    try:
+        yield from read_video(video)
+    except GazelineError as error:
+        request.skip("the rest of a damaged video", error)
+
+
 def _session_samples(session: Path, request: Request, info: StoreInfo) -> Iterator[Sample]:
     calibration = _read_calibration(session / "rgb_vga_calibration.txt")
     on_screen = "_FT_" not in session.name
     heads, eyes = _Table(session / "head_pose.txt"), _Table(session / "eye_tracking.txt")
     targets = _Table(session / ("screen_coordinates.txt" if on_screen else "ball_tracking.txt"))
     bad_states = _bad_states(session / "gaze_state.txt")
-    for frame in read_video(session / "rgb_vga.mov"):
+    for frame in _readable_frames(session / "rgb_vga.mov", request):
         if frame.index % _FRAME_STEP and not request.every_image:
             continue
         with request.skipping(f"{session}, frame {frame.index}"):

@@ -11,7 +11,7 @@ from gazeline.datasets.reading import UnusableError
 from gazeline.errors import GazelineError
 
 
-def locate(data: Path, pattern: str) -> list[Path]:
+def locate(data: Path, pattern: str, remedy: str = "give the folder of the unpacked download") -> list[Path]:
     """What matches in `data` or up to three folders below, since archives bring folders of their own."""
     if not data.is_dir():
         raise GazelineError(f"{data}: no such folder")
@@ -19,7 +19,7 @@ def locate(data: Path, pattern: str) -> list[Path]:
         # macOS leaves a hidden companion beside each file of an archive.
         if found := [path for path in data.glob("*/" * depth + pattern) if not path.name.startswith(".")]:
             return sorted(found)
-    raise GazelineError(f"{data}: holds no {pattern}; give the folder of the unpacked download")
+    raise GazelineError(f"{data}: holds no {pattern}; {remedy}")
 
 
 def lines_of(path: Path) -> Iterator[tuple[int, str]]:

@@ -28,8 +28,9 @@ def rotation_of(vector: Floats) -> Floats:
 def read_lists(folder: Path) -> dict[str, Choices]:
     """Each person's evaluation list, from MPIIGaze's folder or any below it."""
     plain = sorted(folder.glob(f"{PERSON}.txt"))
+    remedy = "give MPIIGaze's folder as --lists, or prepare mpiigaze with --all"
     lists: dict[str, Choices] = {}
-    for path in plain or locate(folder, f"sample list for eye image/{PERSON}.txt"):
+    for path in plain or locate(folder, f"sample list for eye image/{PERSON}.txt", remedy):
         choices = lists[path.stem] = defaultdict(list)
         for number, line in lines_of(path):
             image, *sides = line.split()

@@ -106,7 +106,7 @@ def find_predictions(runs: Sequence[Path]) -> list[Path]:
         if not (found := [run] if run.is_file() else sorted(below)):
             cause = f"holds no {PREDICTIONS_FILE}" if run.exists() else "no such folder"
             raise GazelineError(
-                f"{run}: {cause}; give a folder in which `gazeline crossval` has finished a fold"
+                f"{run}: {cause}; give the folder of a finished `gazeline crossval` or `train`"
             )
         files |= dict.fromkeys(path.resolve() for path in found)
     return list(files)
