@@ -1,5 +1,4 @@
 import csv
-import os
 import signal
 import subprocess
 import sys
@@ -62,6 +61,7 @@ def test_bad_inputs_keep_their_rows_and_stop_no_other(track):
         ("a.mp4 b.mp4 --format openface", "only one video"),
         ("a.mp4 -o t.csv --out-dir out", "choose one"),
         ("a.mp4 --rate 0 --out-dir out", "rate of 0"),
+        ("a.mp4 c.jpg --rate 50", "c.jpg: a still has no time"),
         ("a.mp4 --camera 0", "0: "),
         ("0 --out-dir out", "a camera does not go with"),
         ("--manifest m.csv", "add --out-dir"),
@@ -91,21 +91,31 @@ def test_a_rate_puts_the_rows_on_its_grid(track):
     assert read_table("t.jsonl")["time_s"] == pytest.approx([tick / 50 for tick in range(9)])
 
 
+@pytest.mark.parametrize("terminal", [True, False])
+def test_only_a_terminal_gets_a_progress_bar(track, monkeypatch, terminal):
+    monkeypatch.setattr("gazeline.batch.progress._FIRST_DRAW_S", 0)
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: terminal)
+    monkeypatch.setenv("TERM", "xterm")
+    assert ("b.mp4, frame 0" in track("b.mp4", "-o", "t.csv").err) == terminal
+
+
 def test_parallel_jobs_give_the_same_table(track):
     inputs = "b.mp4", "gone.mp4", "a.mp4"
     assert track(*inputs, "--jobs", 2) == track(*inputs)
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and terminals")
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 class TestAsAProcess:
     @pytest.fixture
     def start(self, weights, tmp_path):
         """The video gives more rows than a pipe holds, so the command is still at work when it is stopped."""
         write_video(tmp_path / "long.mp4", 1500)
 
-        def run(*arguments, stderr=subprocess.PIPE):
+        def run(*arguments):
             command = [sys.executable, "-m", "gazeline", "track", "long.mp4", "--model", weights, *arguments]
-            return subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, stderr=stderr, text=True)
+            return subprocess.Popen(
+                command, cwd=tmp_path, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+            )
 
         return run
 
@@ -126,16 +136,3 @@ class TestAsAProcess:
         assert len(lines) < 1500
         assert all(line.endswith(",64,48\n") for line in lines[1:])
         assert len(list(read_frames(tmp_path / "drawn.mp4"))) >= 18
-
-    def test_a_terminal_gets_a_progress_bar(self, start, monkeypatch):
-        monkeypatch.setenv("TERM", "xterm")
-        screen, terminal = os.openpty()
-        with start(stderr=terminal) as process:
-            os.close(terminal)
-            process.stdout.readline()
-            with pytest.raises(subprocess.TimeoutExpired):
-                process.wait(0.6)
-            process.stdout.read(100_000)
-            process.stdout.close()
-        assert b"long.mp4, frame" in os.read(screen, 100_000)
-        os.close(screen)

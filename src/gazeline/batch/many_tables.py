@@ -46,6 +46,8 @@ def track_to_folder(
         if job.receipt.vouches_for(job.recording, folder)
     }
     waiting = [job for job in every_job if job.number not in rows]
+    if cluster or jobs > 1:
+        waiting.sort(key=_size_bytes, reverse=True)  # A long one that began last would keep the rest waiting.
     if cluster:
         waiting = [replace(job, recording=job.recording.absolute()) for job in waiting]
     jobs = min(jobs, max(len(waiting), 1))
@@ -75,6 +77,10 @@ def track_to_folder(
             f"{folder}: {len(waiting) - failed} done, {skipped} skipped as finished, {failed} with faults"
         )
     return failed
+
+
+def _size_bytes(job: _Job) -> int:
+    return sum(each.path.stat().st_size for each in job.recording.inputs if each.path.is_file())
 
 
 def _summary_row(job: _Job, quality: RecordingQuality | None, faults: list[str]) -> SummaryRow:

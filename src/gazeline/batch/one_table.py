@@ -63,6 +63,8 @@ def _refuse_bad_destination(inputs: Sequence[Input], path: Path | None, settings
         raise GazelineError(f"{path}: -o names the table, such as gaze.csv; for a picture use --overlay")
     if path and path.is_dir():
         raise GazelineError(f"{path}: is a folder; name a file with -o, or use --out-dir")
+    if settings.rate_hz and (still := next((each for each in inputs if is_image(each.path)), None)):
+        raise GazelineError(f"{still.name}: a still has no time; leave out --rate, or name only videos")
     one_video_only = settings.format in (Format.BIDS, Format.OPENFACE)
     if one_video_only and len(inputs) > 1 and not all(is_image(each.path) for each in inputs):
         raise GazelineError(f"a table in {settings.format} format holds only one video; use --out-dir")

@@ -4,6 +4,7 @@ import hashlib
 import threading
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -56,6 +57,8 @@ class Settings:
             load_profile(self.profile)
         if self.rate_hz is not None:
             Resampler(self.rate_hz)
+        if self.format == Format.PARQUET:
+            import_module("pyarrow")
 
     def absolute(self) -> "Settings":
         """The same for a worker with another working folder."""

@@ -11,7 +11,7 @@ from gazeline.batch.inputs import fault_line
 from gazeline.batch.settings import Settings
 from gazeline.errors import GazelineError
 from gazeline.estimation.weights_files import shipped_names
-from gazeline.geometry.camera_files import camera_for_frame
+from gazeline.geometry.camera_files import load_camera
 from gazeline.live import messages
 from gazeline.live.hints import hints_for
 from gazeline.live.recorder import Recorder, dated_path
@@ -43,7 +43,9 @@ class Session:
         self.files: list[Path] = []
         """What has been saved, and may be downloaded."""
         profile = load_profile(settings.profile) if settings.profile else None
-        self._camera = settings.camera or (profile.camera if profile else None)
+        self._camera = (
+            load_camera(settings.camera) if settings.camera else profile.camera if profile else None
+        )
         self._tracker = self._new_tracker(settings.model)
         if profile:
             profile.check_weights(self._tracker.record)
@@ -55,6 +57,7 @@ class Session:
             "models": [printable(name) for name in self._models],
             "model": printable(self._settings.model),
             "screen": self._mapper and self._mapper.profile.screen,
+            "camera": self._camera,
             "recording": self._recorder is not None,
             "folder": printable(str(self._folder.absolute())),
             "files": [path.name for path in self.files],
@@ -88,17 +91,20 @@ class Session:
 
     def _track(self, rgb: Pixels, time_s: float) -> Message:
         self._last_s = time_s
-        result = replace(self._tracker.process(rgb, time_s=time_s), source="live", frame=self._frames)
+        try:
+            result = replace(self._tracker.process(rgb, time_s=time_s), source="live", frame=self._frames)
+            if self._mapper and self._tracker.camera:
+                self._mapper.profile.check_camera(self._tracker.camera)
+        except GazelineError as error:
+            if not self._mapper:
+                raise
+            self._forget_profile()
+            raise GazelineError(
+                f"the calibration is for another camera, and is set aside: {error}"
+            ) from error
         self._frames += 1
         self._recent.append(result)
         if self._mapper:
-            try:
-                self._mapper.profile.check_camera(
-                    camera_for_frame(self._tracker.camera, result.width_px, result.height_px)
-                )
-            except GazelineError:
-                self._use(None, None)
-                raise
             result = self._mapper.apply(result)
         if self._stream:
             self._stream.write(result)
@@ -136,10 +142,7 @@ class Session:
             case messages.ChooseModel():
                 self._choose_model(command.name)
             case messages.ForgetProfile():
-                self._use(None, None)
-                if self._camera != self._settings.camera:
-                    self._camera = self._settings.camera
-                    self._tracker = self._new_tracker(self._settings.model)
+                self._forget_profile()
             case messages.StartRecording():
                 self._recorder = self._recorder or Recorder(
                     self._folder, self._tracker.record.name, video=command.video
@@ -173,6 +176,12 @@ class Session:
         self._mapper = ScreenMapper(profile) if profile else None
         self._profile_path = path
         self._validation: Quality | None = None
+
+    def _forget_profile(self) -> None:
+        self._use(None, None)
+        if self._camera and not self._settings.camera:
+            self._camera = None  # It came with the profile.
+            self._tracker = self._new_tracker(self._settings.model)
 
     def _save(self, profile: Profile) -> Profile:
         path = dated_path(self._folder, "profile", ".json")

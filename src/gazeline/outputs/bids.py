@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 import numpy as np
 
+from gazeline.arrays import Floats
 from gazeline.errors import GazelineError
 from gazeline.files import whole_or_absent, write_json
 from gazeline.outputs.reading import read_table, results_of
@@ -67,10 +68,7 @@ def check_destination(path: Path, profile: Profile | None) -> None:
 def convert_to_bids(csv_table: Path, path: Path, rate_hz: float | None, profile: Profile | None) -> None:
     """Without `rate_hz`, the grid has the recording's usual rate, to the nearest whole number."""
     table = read_table(csv_table)
-    if rate_hz is None:
-        steps_s = np.diff(table["time_s"])
-        usual_s = steps_s[abs(steps_s / np.median(steps_s) - 1) < 0.5] if steps_s.size else steps_s
-        rate_hz = max(round(1 / usual_s.mean()), 1) if usual_s.size else 30
+    rate_hz = rate_hz or _usual_rate_hz(table["time_s"])
     columns = {**(_SCREEN_COLUMNS if profile else _ANGLE_COLUMNS), **_OPENNESS_COLUMNS}
     with whole_or_absent(path) as draft:
         start_s = _write_rows(
@@ -104,6 +102,12 @@ def describe_dataset(folder: Path) -> None:
         write_json(folder / "dataset_description.json", description)
     if not (folder / ".bidsignore").exists():
         (folder / ".bidsignore").write_bytes(b"quality.csv\n*.partial.csv\n*.profile.json\n")
+
+
+def _usual_rate_hz(time_s: Floats) -> int:
+    """From the mean step, as times can be rounded to milliseconds, without the steps over dropped frames."""
+    steps_s = np.diff(np.unique(time_s))
+    return max(round(1 / steps_s[steps_s < 1.5 * np.median(steps_s)].mean()), 1) if steps_s.size else 1
 
 
 def _write_rows(path: Path, results: Iterable[FrameResult], fields: list[str]) -> float:

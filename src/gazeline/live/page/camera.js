@@ -14,11 +14,19 @@ export async function listCameras() {
   return (await navigator.mediaDevices.enumerateDevices()).filter(({ kind }) => kind === "videoinput");
 }
 
-export async function openCamera(deviceId) {
-  const video = { width: 1280, height: 720, frameRate: 30, resizeMode: "none" };
-  if (deviceId) video.deviceId = { exact: deviceId };
+/** Open the chosen camera, or else the last one, since a calibration holds for one camera only. */
+export async function openCamera(deviceId, intrinsics) {
+  const video = {
+    deviceId: deviceId ? { exact: deviceId } : (localStorage.getItem("camera") ?? undefined),
+    width: intrinsics?.width_px ?? 1280,
+    height: intrinsics?.height_px ?? 720,
+    frameRate: 30,
+    resizeMode: "none",
+  };
   try {
-    return await navigator.mediaDevices.getUserMedia({ video });
+    const stream = await navigator.mediaDevices.getUserMedia({ video });
+    localStorage.setItem("camera", stream.getVideoTracks()[0].getSettings().deviceId);
+    return stream;
   } catch (error) {
     throw new Error(CAUSES[error.name] ?? `The camera did not start: ${error.message}`);
   }
@@ -45,6 +53,8 @@ async function* fromVideo(track, video) {
   for (;;) {
     const shown = await new Promise((resolve) => video.requestVideoFrameCallback((_, about) => resolve(about)));
     if (track.readyState !== "live") return;
-    yield [await createImageBitmap(video), (shown.captureTime ?? shown.presentationTime) / 1000];
+    // A frame that cannot be read is passed over. In Chromium the first is often one.
+    const picture = await createImageBitmap(video).catch(() => null);
+    if (picture) yield [picture, (shown.captureTime ?? shown.presentationTime) / 1000];
   }
 }

@@ -3,19 +3,18 @@
 import { framesOf, listCameras, openCamera } from "./camera.js";
 import { addressOf, Connection } from "./connection.js";
 import { byId, element, setText } from "./dom.js";
-import { HeatMap } from "./heatmap.js";
+import { passToScene, watchDot, watchPicture } from "./explore.js";
 import { clearMirror, showInMirror } from "./mirror.js";
 import { screenSizeMm } from "./screen-size.js";
 import { leaveStage, onStage, stageSizePx } from "./stage.js";
-import { pointOf } from "./subscribe.js";
 import { CALIBRATION, CENTRE, showScore, showTargets, VALIDATION } from "./targets.js";
 
 const all = (selector) => document.querySelectorAll(selector);
-const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1) + (text.endsWith(".") ? "" : ".");
+// A message may begin with a file's name, which keeps its spelling.
+const sentence = (text) => text.replace(/^(?!gazeline)[a-z](?=[a-z]* )/, (first) => first.toUpperCase()).replace(/[^.]$/, "$&.");
 
 let state = { models: [], files: [], screen: null, recording: false };
 let track = null;
-let sceneTakesGaze = null;
 
 const connection = new Connection({
   onState(newState) {
@@ -23,7 +22,7 @@ const connection = new Connection({
     render();
   },
   onGaze(gaze, hints) {
-    sceneTakesGaze?.(gaze);
+    passToScene(gaze);
     if (track) showInMirror(gaze, hints);
     if (gaze.recorded_s == null) return;
     const clock = `${Math.floor(gaze.recorded_s / 60)}:${String(Math.floor(gaze.recorded_s % 60)).padStart(2, "0")}`;
@@ -44,7 +43,7 @@ function showProblem(text) {
 
 /** A handler whose faults are shown to the user. */
 const action = (work) => async (event) => {
-  setText(byId("problem"), "");
+  for (const id of ["problem", "news"]) setText(byId(id), "");
   try {
     await work(event);
   } catch (error) {
@@ -94,7 +93,7 @@ function goTo(step) {
 
 async function startCamera() {
   stopCamera();
-  const stream = (byId("video").srcObject = await openCamera(byId("device").value));
+  const stream = (byId("video").srcObject = await openCamera(byId("device").value, state.camera));
   const own = (track = stream.getVideoTracks()[0]);
   own.onended = action(cameraLost);
   const cameras = await listCameras();
@@ -102,7 +101,12 @@ async function startCamera() {
   byId("device").replaceChildren(...cameras.map(({ label, deviceId }) => new Option(label, deviceId, false, isOwn(deviceId))));
   render();
   byId("camera-done").focus();
-  for await (const frame of framesOf(own, byId("video"))) connection.sendFrame(frame);
+  try {
+    for await (const frame of framesOf(own, byId("video"))) connection.sendFrame(frame);
+  } catch (error) {
+    if (track === own) stopCamera();
+    throw error;
+  }
 }
 
 function stopCamera() {
@@ -125,45 +129,6 @@ async function runTargets(places, command, details) {
   return round.targets ? connection.ask(command, { ...round, ...details }) : undefined;
 }
 
-/** Stay on the stage, passing it gaze, until the user leaves. */
-const watch = (prepare) =>
-  onStage(async (left) => {
-    sceneTakesGaze = prepare();
-    byId("tools").hidden = false;
-    await new Promise((resolve) => (left.onabort = resolve));
-    sceneTakesGaze = null;
-  });
-
-function prepareDot() {
-  const dot = byId("dot");
-  byId("show-heat").hidden = byId("save-heat").hidden = true;
-  byId("prompt").textContent = "Look around. Esc goes back.";
-  return (gaze) => {
-    const point = pointOf(gaze);
-    dot.classList.toggle("lost", !point || !gaze.face.on_screen);
-    if (!point) return;
-    const within = (value, most) => Math.min(Math.max(value, 0), most);
-    dot.hidden = false;
-    dot.style.translate = `${within(point.x, innerWidth)}px ${within(point.y, innerHeight)}px`;
-  };
-}
-
-function prepareHeatMap(picture) {
-  const map = new HeatMap(byId("picture"), picture, [state.screen.width_px, state.screen.height_px]);
-  const toggle = byId("show-heat");
-  // The map would draw the eye to itself, so gaze is counted only while it is out of sight.
-  const show = (withHeat) => {
-    map.draw(withHeat);
-    byId("save-heat").hidden = !withHeat;
-    toggle.textContent = withHeat ? "Look on" : "Show heat map";
-  };
-  toggle.onclick = () => show(byId("save-heat").hidden);
-  byId("save-heat").onclick = () => map.save();
-  byId("picture").hidden = toggle.hidden = false;
-  show(false);
-  return (gaze) => byId("save-heat").hidden && map.add(gaze);
-}
-
 for (const button of all("nav button")) button.onclick = () => goTo(button.dataset.step);
 byId("camera-done").onclick = () => goTo(state.screen ? "calibrate" : "screen");
 byId("calibrate-done").onclick = () => goTo("explore");
@@ -183,14 +148,16 @@ byId("calibrate").onclick = action(async () => {
     throw new Error("Calibration needs the size of the screen.");
   }
   const quality = await runTargets(CALIBRATION[byId("target-count").value], "calibrate", { screen_mm: screenSizeMm() });
-  if (quality) showScore("Calibrated. Each target was scored without its own data", quality, state.screen);
+  if (quality) showScore("Calibrated, with this expected error", quality, state.screen);
 });
 byId("validate").onclick = action(async () => {
   const quality = await runTargets(VALIDATION, "validate");
   if (quality) showScore("Checked on new targets", quality, state.screen);
 });
-byId("drift").onclick = action(() => runTargets([CENTRE], "correct_drift"));
-byId("show-dot").onclick = action(() => watch(prepareDot));
+byId("drift").onclick = action(async () => {
+  if ((await runTargets([CENTRE], "correct_drift")) !== undefined) setText(byId("news"), "The dot is centred again.");
+});
+byId("show-dot").onclick = action(() => watchDot(state.screen));
 byId("pick-picture").onclick = () => byId("picture-file").click();
 byId("picture-file").onchange = action(async ({ target }) => {
   const [file] = target.files;
@@ -200,7 +167,7 @@ byId("picture-file").onchange = action(async ({ target }) => {
   });
   // Full screen needs a fresh click, and choosing a file takes longer than one lasts.
   Object.assign(byId("show-picture"), { hidden: false, textContent: `Look at ${file.name}` });
-  byId("show-picture").onclick = action(() => watch(() => prepareHeatMap(picture)));
+  byId("show-picture").onclick = action(() => watchPicture(picture, state.screen));
   byId("show-picture").focus();
 });
 byId("leave").onclick = leaveStage;

@@ -14,7 +14,7 @@ export function showInMirror(gaze, hints) {
   // Twice a second is as fast as text can be read.
   if (sinceS < 0.5) return;
   const delayMs = 1000 * recent.sort((a, b) => a - b)[recent.length >> 1];
-  setText(byId("pace"), `${Math.round(recent.length / sinceS)} frames a second, ${Math.round(delayMs)} ms behind the camera`);
+  if (recent.length > 1) setText(byId("pace"), `${Math.round(recent.length / sinceS)} frames a second, ${Math.round(delayMs)} ms behind the camera`);
   byId("hints").replaceChildren(...hints.map(({ text, ok }) => element("li", { textContent: text, className: ok ? "" : "fix" })));
   setText(byId("advice"), hints.find(({ ok }) => !ok)?.text ?? "You are well placed");
   [recent, refreshedS] = [[], nowS()];

@@ -3,10 +3,10 @@
 import { nowS } from "./camera.js";
 import { byId, element } from "./dom.js";
 
-const [LOW, HIGH] = [0.08, 0.92];
+const [LOW, HIGH] = [0.1, 0.9];
 const CORNERS = [[LOW, LOW], [HIGH, LOW], [HIGH, HIGH], [LOW, HIGH]];
 const EDGES = [[0.5, LOW], [HIGH, 0.5], [0.5, HIGH], [LOW, 0.5]];
-const INNER = [[0.29, 0.29], [0.71, 0.29], [0.71, 0.71], [0.29, 0.71]];
+const INNER = [[0.3, 0.3], [0.7, 0.3], [0.7, 0.7], [0.3, 0.7]];
 const RIM = CORNERS.flatMap((corner, index) => [corner, EDGES[index]]);
 
 /** Places as shares of the screen's width and height. */
