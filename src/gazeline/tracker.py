@@ -66,9 +66,7 @@ class Tracker:
         if self.profile:
             self.profile.check_weights(self.record)
         self._max_faces, self._threads, self._mirrored = max_faces, threads, mirrored
-        self._smoothing = smoothing
-        # Without the network's own openness, blinks show only in the mesh.
-        self._shortcuts = shortcuts and self.model.gives_openness
+        self._smoothing, self._shortcuts = smoothing, shortcuts
         self._finder = FaceFinder()
         self.reset()
 

@@ -1,6 +1,7 @@
 """One line of sight from two eyes."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from gazeline.arrays import Floats
@@ -30,8 +31,10 @@ class GazeEstimate:
     """A face's unit vector from between the eyes, in the real camera's frame. A hidden eye is None."""
 
     direction: Floats
-    error_rad: float | None = None
-    closed: bool = False
+    error_rad: float | None
+    openness: Sequence[float | None]
+    """Of the left eye and the right."""
+    closed: bool
     left: EyeEstimate | None = None
     right: EyeEstimate | None = None
 
@@ -60,6 +63,7 @@ def fuse_eyes(left: EyeEstimate, right: EyeEstimate, views: FaceViews) -> GazeEs
     return GazeEstimate(
         direction / math.sqrt(direction @ direction),
         error_rad,
+        (left.openness if left_seen else None, right.openness if right_seen else None),
         closed,
         left if left_seen else None,
         right if right_seen else None,

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -9,13 +10,17 @@ import numpy as np
 from gazeline.arrays import Floats, Indices, Pixels
 from gazeline.errors import GazelineError
 from gazeline.estimation.fusion import EyeEstimate, GazeEstimate, fuse_eyes, is_closed
-from gazeline.estimation.views import FaceViews
+from gazeline.estimation.views import FaceViews, cut_face
 from gazeline.estimation.weights_files import verified_record, weights_path
 from gazeline.geometry.angles import direction_from_angles, head_angles
+from gazeline.geometry.camera import Camera
+from gazeline.geometry.head_pose import HeadPose
 from gazeline.geometry.normalization import denormalize_direction, normalizing_rotation, scale_direction
 from gazeline.runtime import Network
 
 _INPUTS = ("eye", "left_eye", "right_eye", "face", "head_rad", "face_grid")
+_YAW_NEGATED = np.array([1.0, -1.0])
+_LEFT_THEN_RIGHT = np.array([False, True])
 _OUTPUTS = ("gaze_rad", "error_rad", "openness")
 
 
@@ -47,11 +52,6 @@ class GazeModel:
             name: self._network.outputs[name] for name in _OUTPUTS if name in self._network.outputs
         }
 
-    @property
-    def gives_openness(self) -> bool:
-        """Whether the network itself says of each eye how open it is."""
-        return self.record.inputs.single_eye and "openness" in self._answers
-
     def predict(self, inputs: Mapping[str, Pixels | Floats]) -> Prediction:
         """Run a batch as it is, by the graph's input names. Patches are 8-bit with colours last."""
         count = len(next(iter(inputs.values())))
@@ -69,16 +69,29 @@ class GazeModel:
         return Prediction(**answers)
 
     def predict_eyes(self, patches: Pixels, is_right: Indices, head_rad: Floats | None = None) -> Prediction:
-        """Run a single-eye network on unmirrored patches. An unknown head pose is taken as frontal."""
-        patches = np.array(patches)
-        yaw_signs = np.ones((len(patches), 2))
-        if self.record.inputs.mirror_right_eye:
-            patches[is_right] = patches[is_right, :, ::-1]
-            yaw_signs[is_right, 1] = -1
-        known_rad = 0.0 if head_rad is None else np.where(np.isnan(head_rad), 0.0, head_rad)
-        prediction = self.predict({"eye": patches, "head_rad": known_rad * yaw_signs})
+        """Run a single-eye network on unmirrored patches. Where a head pose is needed, NaN is frontal."""
+        mirrored = (is_right & self.record.inputs.mirror_right_eye)[:, None]
+        patches = np.where(mirrored.T, patches[:, :, ::-1].T, patches.T).T
+        yaw_signs = np.where(mirrored, _YAW_NEGATED, 1.0)
+        head_rad = np.full((len(patches), 2), np.nan) if head_rad is None else head_rad
+        if not self.record.inputs.head_pose_optional:
+            head_rad = np.where(np.isnan(head_rad), 0.0, head_rad)
+        prediction = self.predict({"eye": patches, "head_rad": head_rad * yaw_signs})
         prediction.gaze_rad[:] *= yaw_signs
         return prediction
+
+    def estimate_face(self, image: Pixels, camera: Camera, pose: HeadPose) -> GazeEstimate:
+        """Cut a face's patches and `estimate`. A network that cannot see blinks asks a shipped one."""
+        inputs = self.record.inputs
+        views = cut_face(image, camera, pose, inputs.eye, inputs.face)
+        if inputs.single_eye and "openness" in self._answers:
+            return self.estimate(views)
+        blink_views = cut_face(image, camera, pose, self._blink_model.record.inputs.eye)
+        return self.estimate(views, self._blink_model.estimate(blink_views).openness)
+
+    @cached_property
+    def _blink_model(self) -> "GazeModel":
+        return GazeModel("open")
 
     def estimate(self, views: FaceViews, openness: Sequence[float | None] = (None, None)) -> GazeEstimate:
         """One face's gaze in the real camera's frame, whatever the network's angles mean.
@@ -89,20 +102,18 @@ class GazeModel:
         if self.record.inputs.single_eye:
             assert views.left and views.right
             patches = np.array([views.left.patch, views.right.patch])
-            prediction = self.predict_eyes(patches, np.array([False, True]), heads_rad)
+            prediction = self.predict_eyes(patches, _LEFT_THEN_RIGHT, heads_rad)
         else:
             named = {"left_eye": views.left, "right_eye": views.right, "face": views.face}
-            inputs = {name: view.patch[None] for name, view in named.items() if view} | {
-                "head_rad": heads_rad
-            }
+            inputs = {name: view.patch[None] for name, view in named.items() if view}
+            inputs["head_rad"] = heads_rad
             if self.record.inputs.face_grid:
                 inputs["face_grid"] = views.face_grid[None]
             prediction = self.predict(inputs)
         directions = self._to_camera(prediction.gaze_rad, rotations, distances_mm, views)
         errors_rad = [None, None] if prediction.error_rad is None else prediction.error_rad.tolist()
         if not self.record.inputs.single_eye:
-            closed = all(map(is_closed, openness))
-            return GazeEstimate(directions[0], errors_rad[0], closed)
+            return GazeEstimate(directions[0], errors_rad[0], openness, all(map(is_closed, openness)))
         openness = openness if prediction.openness is None else prediction.openness.tolist()
         left, right = map(EyeEstimate, directions, errors_rad, openness)
         return fuse_eyes(left, right, views)

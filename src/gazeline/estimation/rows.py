@@ -7,11 +7,11 @@ import numpy as np
 from gazeline.arrays import Floats, Pixels
 from gazeline.estimation.fusion import GazeEstimate, is_closed
 from gazeline.estimation.model import GazeModel
-from gazeline.estimation.views import FaceViews, cut_face
-from gazeline.faces.landmarks import eye_centres_px, lid_openness, pose_of
+from gazeline.faces.landmarks import eye_centres_px, pose_of
 from gazeline.geometry.angles import angles_from_direction, head_roll_rad
 from gazeline.geometry.camera import Camera
 from gazeline.geometry.face_model import MODEL_EYE_DISTANCE_MM, TYPICAL_EYE_DISTANCE_MM
+from gazeline.geometry.head_pose import HeadPose
 from gazeline.results import Face
 
 MIN_EYE_DISTANCE_PX = 14.0
@@ -26,14 +26,12 @@ _REAL_SCALE = TYPICAL_EYE_DISTANCE_MM / MODEL_EYE_DISTANCE_MM
 def describe_face(identity: int, landmarks: Floats, rgb: Pixels, camera: Camera, model: GazeModel) -> Face:
     """Estimate pose and gaze from this frame's own pixels."""
     pose = pose_of(landmarks, camera)
-    views = cut_face(rgb, camera, pose, model.record.inputs.eye, model.record.inputs.face)
-    lids = [None, None] if model.gives_openness else lid_openness(landmarks).tolist()[::-1]
-    gaze = model.estimate(views, lids)
-    status = _status(gaze, views)
+    gaze = model.estimate_face(rgb, camera, pose)
+    eyes_px = right_px, left_px = eye_centres_px(landmarks).tolist()
+    status = _status(gaze, pose, camera, eyes_px)
     eyes = {side: eye for side, eye in (("left", gaze.left), ("right", gaze.right)) if eye}
     directions = {"head_": -pose.rotation[:, 2]}
-    fields = {"left_openness": lids[0], "right_openness": lids[1]}
-    fields.update((f"{side}_openness", eye.openness) for side, eye in eyes.items())
+    fields = dict(zip(("left_openness", "right_openness"), gaze.openness, strict=True))
     if status == "ok":
         directions[""] = gaze.direction
         directions.update(
@@ -45,7 +43,6 @@ def describe_face(identity: int, landmarks: Floats, rgb: Pixels, camera: Camera,
     for prefix, pitch_yaw_deg in zip(directions, angles_deg, strict=True):
         fields[f"{prefix}pitch_deg"], fields[f"{prefix}yaw_deg"] = pitch_yaw_deg
     x_mm, y_mm, z_mm = (pose.position_mm * _REAL_SCALE).tolist()
-    right_px, left_px = eye_centres_px(landmarks).tolist()
     return Face(
         identity,
         status,
@@ -61,10 +58,10 @@ def describe_face(identity: int, landmarks: Floats, rgb: Pixels, camera: Camera,
     )
 
 
-def _status(gaze: GazeEstimate, views: FaceViews) -> str:
-    if views.left and views.right and not (views.left.in_picture or views.right.in_picture):
+def _status(gaze: GazeEstimate, pose: HeadPose, camera: Camera, eyes_px: list[list[float]]) -> str:
+    if not any(0 <= x < (camera.width_px or 0) and 0 <= y < (camera.height_px or 0) for x, y in eyes_px):
         return "eyes_outside"
-    if MODEL_EYE_DISTANCE_MM * views.camera.fx_px / views.pose.left_eye_mm[2] < MIN_EYE_DISTANCE_PX:
+    if MODEL_EYE_DISTANCE_MM * camera.fx_px / pose.left_eye_mm[2] < MIN_EYE_DISTANCE_PX:
         return "too_small"
     if gaze.closed:
         return "eyes_closed"

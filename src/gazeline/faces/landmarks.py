@@ -1,4 +1,4 @@
-"""The points of the face mesh that we keep, and what they say: the crop, the head's pose, the lids' gap.
+"""The points of the face mesh that we keep, and what they say: the face's crop and the head's pose.
 
 Landmarks are (n, 3): x and y in the picture's pixels, and depth in the same unit, growing away.
 """
@@ -19,8 +19,6 @@ CROP_MARGIN = 1.5
 _PARTNERS = {
     "outer_corner": (33, 263),
     "inner_corner": (133, 362),
-    "upper_lid": (159, 386),
-    "lower_lid": (145, 374),
     "beside_eye": (143, 372),
     "outer_brow": (70, 300),
     "mid_brow": (105, 334),
@@ -63,7 +61,6 @@ def _mean_of(rows: Indices) -> Floats:
 
 
 _CORNERS = points("outer_corner inner_corner")
-LIDS = points("upper_lid lower_lid")
 _OUTLINE = points("outer_corner top chin ear nose_tip outer_hairline jaw").ravel()
 _ACROSS = points(
     "outer_corner inner_corner beside_eye outer_cheekbone cheekbone upper_temple outer_hairline temple"
@@ -99,12 +96,3 @@ def eye_centres_px(landmarks: Floats) -> Floats:
 def pose_of(landmarks: Floats, camera: Camera) -> HeadPose:
     """The head's pose, from points that speech and expression hardly move."""
     return pose_from_depths(landmarks, _POSE_WEIGHTS, camera)
-
-
-def lid_openness(landmarks: Floats) -> Floats:
-    """The right and left eye's openness from 0 to 1, for networks that do not give their own."""
-    gaps, widths = (
-        np.linalg.norm(landmarks[rows[0]] - landmarks[rows[1]], axis=1) for rows in (LIDS, _CORNERS)
-    )
-    openness: Floats = np.interp(gaps / widths, (0.15, 0.37), (0.0, 1.0))
-    return openness

@@ -5,7 +5,7 @@ import cv2
 from gazeline.arrays import Floats, Pixels
 from gazeline.faces.crop import Crop
 from gazeline.faces.flow import Flow
-from gazeline.faces.landmarks import LIDS, crop_around, eye_centres_px
+from gazeline.faces.landmarks import crop_around, eye_centres_px
 from gazeline.faces.mesh import Mesh
 
 MAX_FLOW_FRAMES = 3
@@ -68,7 +68,5 @@ class Track:
         surprise = cv2.norm(eye_centres_px(correction)) / (_SURPRISE * crop.side_px)
         variance = self._variance + flow_variance + _DRIFT_PER_FRAME * self._flow_frames + surprise**4
         gain = variance / (variance + 1)
-        corrected = moved + gain * correction
-        corrected[LIDS] = measured[LIDS]  # Flow does not see them move.
-        self.restart(rgb, corrected, gain)
+        self.restart(rgb, moved + gain * correction, gain)
         return True

@@ -11,6 +11,8 @@ import numpy as np
 from gazeline.arrays import Floats
 from gazeline.geometry.angles import unit
 
+_NEXT = np.array([1, 2, 0])
+
 
 @dataclass(frozen=True)
 class AngleMeaning:
@@ -32,8 +34,7 @@ def normalizing_rotation(centre_mm: Floats, head_rotation: Floats) -> Floats:
     rotation = np.empty((*right.shape, 3))
     rotation[..., 0, :] = right
     # The cross product, spelled out because np.cross costs more than the rest of this function.
-    ahead, behind = [1, 2, 0], [2, 0, 1]
-    rotation[..., 1, :] = forward[..., ahead] * right[..., behind] - forward[..., behind] * right[..., ahead]
+    rotation[..., 1, :] = (forward * right.take(_NEXT, -1) - forward.take(_NEXT, -1) * right).take(_NEXT, -1)
     rotation[..., 2, :] = forward
     return rotation
 
