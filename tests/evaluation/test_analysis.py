@@ -28,7 +28,7 @@ def test_moving_average_follows_a_line_and_ignores_unknown_factors():
     factor = np.r_[np.arange(100.0), np.nan]
     curve = analysis.moving_average(factor, np.r_[2 * factor[:-1], 1000])
     np.testing.assert_allclose(curve.error_deg, 2 * curve.factor)
-    assert (curve.factor[0], curve.factor[-1]) == (3.5, 95.5)
+    assert (curve.factor[0], curve.factor[-1]) == (4, 95.5)
 
 
 def test_moving_average_of_a_coarse_grid_has_a_point_at_each_level():

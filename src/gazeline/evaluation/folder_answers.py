@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
@@ -15,9 +16,11 @@ from gazeline.errors import GazelineError
 from gazeline.estimation.model import GazeModel
 from gazeline.estimation.views import cut_face
 from gazeline.evaluation.answers import UNKNOWN, Answer
-from gazeline.faces.landmarks import lid_openness, pose_of
+from gazeline.faces.landmarks import pose_of
 from gazeline.geometry.angles import angles_from_direction, direction_from_angles, rotation_from_angles
 from gazeline.geometry.patches import STANDARD_EYE, PatchSpec, finish_patch
+
+_BATCH = 256
 
 
 def _width_mm(spec: PatchSpec) -> float:
@@ -38,32 +41,47 @@ def _require_patch_network(folder: LabelledFolder, model: GazeModel) -> None:
         )
 
 
-def _answer_patch(unanswered: Answer, label: Label, model: GazeModel) -> Answer:
-    spec, head_rad = model.record.inputs.eye, np.array(label.head_rad)
+def _unanswered(label: Label, status: str = "ok") -> Answer:
+    return Answer(label.name, label.person, label.eye, label.gaze_rad, label.openness, status)
+
+
+def _answer_patches(labels: list[Label], model: GazeModel) -> Iterator[Answer]:
+    spec, from_head = model.record.inputs.eye, model.record.angles.frame == "head"
     assert spec
-    patch = finish_patch(fitted(read_picture(label.image).rgb, spec), spec)
-    prediction = model.predict_eyes(patch[None], np.array([label.eye == "right"]), head_rad[None])
-    gaze_rad = prediction.gaze_rad[0]
-    if model.record.angles.frame == "head":
-        if np.isnan(head_rad).any():
-            raise UnusableError("no head pose, which this network's angles start from")
-        gaze_rad = angles_from_direction(rotation_from_angles(head_rad) @ direction_from_angles(gaze_rad))
-    expected_rad = math.nan if prediction.error_rad is None else prediction.error_rad[0]
-    return replace(unanswered, gaze_rad=gaze_rad, expected_error_rad=expected_rad).of_its_eye()
+    patches, faults = np.zeros((len(labels), *spec.shape), np.uint8), {}
+    for index, label in enumerate(labels):
+        try:
+            if from_head and math.isnan(sum(label.head_rad)):
+                raise UnusableError("no head pose, which this network's angles start from")
+            patches[index] = finish_patch(fitted(read_picture(label.image).rgb, spec), spec)
+        except UnusableError as reason:
+            faults[index] = str(reason)
+    head_rad = np.array([label.head_rad for label in labels])
+    prediction = model.predict_eyes(patches, np.array([label.eye == "right" for label in labels]), head_rad)
+    gaze_rad = prediction.gaze_rad
+    if from_head:
+        turned = rotation_from_angles(head_rad) @ direction_from_angles(gaze_rad)[..., None]
+        gaze_rad = angles_from_direction(turned[..., 0])
+    for index, label in enumerate(labels):
+        if index in faults:
+            yield _unanswered(label, faults[index])
+        else:
+            expected_rad = math.nan if prediction.error_rad is None else prediction.error_rad[index]
+            yield replace(
+                _unanswered(label), gaze_rad=gaze_rad[index], expected_error_rad=expected_rad
+            ).of_its_eye()
 
 
-def _answer_face(unanswered: Answer, label: Label, model: GazeModel, faces: StillFaces) -> Answer:
+def _answer_face(label: Label, model: GazeModel, faces: StillFaces) -> Answer:
     frame, inputs = read_picture(label.image), model.record.inputs
-    lids: list[float | None] = [None, None]
     if label.corners_px:
         camera, pose = pose_of_crop(np.array(label.corners_px), np.array(label.head_rad))
+        estimate = model.estimate(cut_face(frame.rgb, camera, pose, inputs.eye, inputs.face))
     else:
         camera, landmarks = faces.locate(frame)
-        pose = pose_of(landmarks, camera)
-        lids = lids if model.gives_openness else lid_openness(landmarks).tolist()[::-1]
-    estimate = model.estimate(cut_face(frame.rgb, camera, pose, inputs.eye, inputs.face), lids)
+        estimate = model.estimate_face(frame.rgb, camera, pose_of(landmarks, camera))
     return replace(
-        unanswered,
+        _unanswered(label),
         status="eyes_closed" if estimate.closed else "ok",
         gaze_rad=angles_from_direction(estimate.direction),
         expected_error_rad=math.nan if estimate.error_rad is None else estimate.error_rad,
@@ -76,14 +94,13 @@ def answer_labels(folder: LabelledFolder, labels: Iterable[Label], model: GazeMo
     """An answer for each label, in order. One without a direction has the reason as its status."""
     if folder.kind == "patches":
         _require_patch_network(folder, model)
+        waiting = iter(labels)
+        while batch := list(islice(waiting, _BATCH)):
+            yield from _answer_patches(batch, model)
+        return
     faces = StillFaces(folder.camera)
     for label in labels:
-        unanswered = Answer(label.name, label.person, label.eye, label.gaze_rad, label.openness)
         try:
-            yield (
-                _answer_patch(unanswered, label, model)
-                if label.eye
-                else _answer_face(unanswered, label, model, faces)
-            )
+            yield _answer_face(label, model, faces)
         except UnusableError as reason:
-            yield replace(unanswered, status=str(reason))
+            yield _unanswered(label, str(reason))

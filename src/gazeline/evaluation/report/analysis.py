@@ -52,8 +52,12 @@ def moving_average(factor: Floats, error_deg: Floats) -> Curve:
     """Means of both in a window that slides along the factor, so that points stand only where samples do."""
     order = np.argsort(factor)[: np.isfinite(factor).sum()]
     factor, error_deg = factor[order].astype(float), error_deg[order]
-    low, high = np.percentile(factor, (0.5, 99.5)) if len(factor) else (0, 0)
-    centres, reach = np.linspace(low, high, _CURVE_POINTS), WINDOW_SHARE * (high - low) / 2
+    if not len(factor):
+        return Curve(factor, error_deg, order)
+    low, high = np.percentile(factor, (0.5, 99.5))
+    # Centred on samples, or on a coarse grid a window would catch only the fringe of a level.
+    centres = factor[np.searchsorted(factor, np.linspace(low, high, _CURVE_POINTS))]
+    reach = WINDOW_SHARE * (high - low) / 2
     edges = np.searchsorted(factor, centres - reach), np.searchsorted(factor, centres + reach, "right")
     starts, ends = np.unique(edges, axis=1)
     full = _enough(ends - starts, len(factor))

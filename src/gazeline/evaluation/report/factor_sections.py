@@ -128,6 +128,10 @@ def head_pose_map(results: Sequence[Result]) -> Section:
     )
 
 
+def _mean(error_deg: Floats) -> float | None:
+    return float(error_deg.mean()) if len(error_deg) >= analysis.FEWEST_IN_CELL else None
+
+
 def usable_range(results: Sequence[Result]) -> Section:
     """The box of the head-pose map, in numbers."""
     rows: list[dict[str, Value]] = []
@@ -144,8 +148,8 @@ def usable_range(results: Sequence[Result]) -> Section:
                     "lowest_yaw_deg": float(low[1]),
                     "highest_yaw_deg": float(high[1]),
                     "share_inside": float(inside.mean()),
-                    "error_inside_deg": float(result.error_deg[inside].mean()) if inside.any() else None,
-                    "error_outside_deg": None if inside.all() else float(result.error_deg[~inside].mean()),
+                    "error_inside_deg": _mean(result.error_deg[inside]),
+                    "error_outside_deg": _mean(result.error_deg[~inside]),
                 }
             )
     if not rows:
