@@ -103,6 +103,15 @@ def test_tilted_crops_are_answered_in_the_labels_frame(crops, iris_weights, tmp_
     assert float(rows[0]["error_deg"]) == pytest.approx(np.degrees(0.05) * 0.75**0.5, abs=1e-3)
 
 
+def test_a_crop_without_a_head_pose_is_not_passed_off_as_frontal(crops, tmp_path):
+    for optional, rows_scored in ((False, 4), (True, 0)):
+        # The toy network is linear, so it answers NaN exactly when it is told that the pose is unknown.
+        inputs = NetworkInputs(STANDARD_EYE, head_pose=True, head_pose_optional=optional)
+        weights = write_toy_weights(tmp_path / "head.onnx", inputs, slopes={"head_rad": np.eye(2)})
+        result = evaluate(crops, weights)
+        assert result.rows - sum(left_out.rows for left_out in result.left_out.values()) == rows_scored
+
+
 def test_a_whole_frame_is_answered_as_the_tracker_answers_it(tmp_path, iris_weights, shared_data):
     folder = write_folder(
         tmp_path / "frames", [(np.zeros((90, 160), np.uint8), (5, 5), {}), (None, (1, 17), {})]

@@ -101,7 +101,7 @@ def evaluate(
 
 def _why_left_out(answer: Answer) -> str | None:
     if math.isnan(answer.gaze_rad[0]):
-        return answer.status
+        return "the network gave no number" if answer.status == "ok" else answer.status
     if math.isnan(sum(answer.true_rad)):
         return "no gaze label"
     return "labelled as closed" if answer.true_openness < CLOSED_BELOW else None

@@ -7,6 +7,7 @@ from itertools import islice
 
 import numpy as np
 
+from gazeline.arrays import Pixels
 from gazeline.datasets.crops import pose_of_crop
 from gazeline.datasets.labels import Label, LabelledFolder
 from gazeline.datasets.reading import UnusableError, read_picture
@@ -14,7 +15,8 @@ from gazeline.datasets.samples import fitted
 from gazeline.datasets.stills import StillFaces
 from gazeline.errors import GazelineError
 from gazeline.estimation.model import GazeModel
-from gazeline.estimation.views import cut_face
+from gazeline.estimation.record import NetworkInputs
+from gazeline.estimation.views import FaceViews, cut_face
 from gazeline.evaluation.answers import UNKNOWN, Answer
 from gazeline.faces.landmarks import pose_of
 from gazeline.geometry.angles import angles_from_direction, direction_from_angles, rotation_from_angles
@@ -72,11 +74,20 @@ def _answer_patches(labels: list[Label], model: GazeModel) -> Iterator[Answer]:
             ).of_its_eye()
 
 
+def _crop_views(rgb: Pixels, label: Label, inputs: NetworkInputs) -> FaceViews:
+    camera, pose = pose_of_crop(np.array(label.corners_px), np.array(label.head_rad))
+    views = cut_face(rgb, camera, pose, inputs.eye, inputs.face)
+    if views.left and views.right and math.isnan(sum(label.head_rad)):
+        # The network hears that the pose is unknown; the yaw stays frontal, so that both eyes count as seen.
+        left, right = (replace(eye, head_rad=np.array([np.nan, 0])) for eye in (views.left, views.right))
+        return replace(views, left=left, right=right)
+    return views
+
+
 def _answer_face(label: Label, model: GazeModel, faces: StillFaces) -> Answer:
-    frame, inputs = read_picture(label.image), model.record.inputs
+    frame = read_picture(label.image)
     if label.corners_px:
-        camera, pose = pose_of_crop(np.array(label.corners_px), np.array(label.head_rad))
-        estimate = model.estimate(cut_face(frame.rgb, camera, pose, inputs.eye, inputs.face))
+        estimate = model.estimate(_crop_views(frame.rgb, label, model.record.inputs))
     else:
         camera, landmarks = faces.locate(frame)
         estimate = model.estimate_face(frame.rgb, camera, pose_of(landmarks, camera))

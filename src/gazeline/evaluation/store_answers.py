@@ -20,7 +20,7 @@ def answer_store(store: Store, people: Collection[str], model: GazeModel) -> Ite
     inputs = model.record.inputs
     if inputs.face_grid and "face_grid" not in store:
         raise GazelineError(f"{store.folder}: lacks the face's place in the frame; use data of whole frames")
-    # The model does its own mirroring, and takes an unknown head pose as frontal.
+    # The model does its own mirroring, and copes with an unknown head pose.
     plain_inputs = replace(inputs, mirror_right_eye=False, head_pose=False)
     samples = Samples([store], [people], plain_inputs, model.record.angles)
     for start in range(0, len(samples), _BATCH):
