@@ -103,6 +103,8 @@ def test_a_whole_frame_gets_labels_relative_to_its_eyes(tmp_path, shared_data):
     # The eyes lie at about (11.5, 16.2, 432) mm, so the camera is 2.1 degrees up and 1.5 left of them.
     eyes_deg = np.degrees(store["left_gaze_rad"][0] + store["right_gaze_rad"][0]) / 2
     assert np.hypot(*eyes_deg) == pytest.approx(np.hypot(1.4 - 2.1, 17.4 - 1.5), abs=0.5)
+    # The eyes meet at about the camera's distance, so their own virtual cameras see them alike.
+    assert np.degrees(store["left_gaze_rad"][0]) == pytest.approx(eyes_deg, abs=1)
     assert store["left_distance_mm"][0] == pytest.approx(432, rel=0.1)
     assert 0 < store["face_grid"].mean() < 0.5
 

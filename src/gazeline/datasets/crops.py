@@ -6,7 +6,7 @@ import numpy as np
 
 from gazeline.arrays import Floats, Pixels
 from gazeline.datasets.reading import UnusableError
-from gazeline.datasets.samples import Part, cut_parts
+from gazeline.datasets.samples import Part, cut_parts, target_along
 from gazeline.datasets.store import StoreInfo
 from gazeline.geometry.angles import angles_from_direction, direction_from_angles, rotation_from_angles
 from gazeline.geometry.camera import Camera
@@ -53,9 +53,8 @@ def cut_crop(
         raise UnusableError("the corners are not shaped like two eyes")
     if (corners_px < 0).any() or (corners_px > np.array(rgb.shape[1::-1]) - 1).any():
         raise UnusableError("an eye is cut off")
-    parts = cut_parts(
-        rgb, *pose_of_crop(corners_px, head_rad), info, direction=direction_from_angles(gaze_rad)
-    )
+    camera, pose = pose_of_crop(corners_px, head_rad)
+    parts = cut_parts(rgb, camera, pose, target_along(gaze_rad, pose), info)
     head_known = np.isfinite(head_rad).all()
     return {
         name: Part(part.picture, part.gaze_rad, part.head_rad if head_known else None)

@@ -9,11 +9,10 @@ import numpy as np
 from gazeline.datasets.crops import cut_crop
 from gazeline.datasets.labels import Label, LabelledFolder, open_labelled_folder
 from gazeline.datasets.reading import Reading, Request, UnusableError, read_picture
-from gazeline.datasets.samples import SIDES, Part, cut_parts, fitted, sample_of
+from gazeline.datasets.samples import SIDES, Part, cut_parts, fitted, sample_of, target_along
 from gazeline.datasets.stills import StillFaces
 from gazeline.datasets.store import Sample, StoreInfo
 from gazeline.faces.landmarks import pose_of
-from gazeline.geometry.angles import direction_from_angles
 from gazeline.geometry.normalization import AngleMeaning
 
 
@@ -47,7 +46,7 @@ def _parts(label: Label, folder: LabelledFolder, faces: StillFaces, info: StoreI
     else:
         camera, landmarks = faces.locate(frame)
         pose = pose_of(landmarks, camera)
-        parts = cut_parts(frame.rgb, camera, pose, info, direction=direction_from_angles(gaze_rad))
+        parts = cut_parts(frame.rgb, camera, pose, target_along(gaze_rad, pose), info)
     return parts | {side: replace(parts[side], openness=openness) for side in SIDES}
 
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 import cv2
+import numpy as np
 from numpy.typing import ArrayLike
 
 from gazeline.arrays import Floats, Pixels
@@ -11,7 +12,7 @@ from gazeline.datasets.lighting import measure_lighting
 from gazeline.datasets.reading import UnusableError
 from gazeline.datasets.store import Sample, StoreInfo
 from gazeline.estimation.views import cut_face
-from gazeline.geometry.angles import angles_from_direction
+from gazeline.geometry.angles import angles_from_direction, direction_from_angles
 from gazeline.geometry.camera import Camera
 from gazeline.geometry.head_pose import HeadPose
 from gazeline.geometry.normalization import normalize_direction
@@ -61,16 +62,16 @@ def sample_of(person: str, parts: Mapping[str, Part], info: StoreInfo) -> Sample
     return Sample(person, {**values, **measure_lighting(pictures)})
 
 
+def target_along(gaze_rad: Floats, pose: HeadPose) -> Floats:
+    """Where the eyes meet if only a direction is known: as far away as the camera, as the tracker assumes."""
+    target_mm: Floats = pose.position_mm + np.linalg.norm(pose.position_mm) * direction_from_angles(gaze_rad)
+    return target_mm
+
+
 def cut_parts(
-    rgb: Pixels,
-    camera: Camera,
-    pose: HeadPose,
-    info: StoreInfo,
-    *,
-    target_mm: Floats | None = None,
-    direction: Floats | None = None,
+    rgb: Pixels, camera: Camera, pose: HeadPose, target_mm: Floats, info: StoreInfo
 ) -> dict[str, Part]:
-    """Cut a face's patches as the tracker does, and label them from its target or from a shared direction."""
+    """Cut a face's patches as the tracker does, and label each with its own direction to the target."""
     if not pose.position_mm[2] > 0:
         raise UnusableError("the head is not in front of the camera")
     views = cut_face(rgb, camera, pose, info.eye, info.face)
@@ -80,9 +81,8 @@ def cut_parts(
         ("right", views.right, pose.right_eye_mm),
         ("face", views.face, pose.face_centre_mm),
     ):
-        gaze = direction if target_mm is None else target_mm - centre_mm
-        if view and gaze is not None:
-            gaze_rad = angles_from_direction(normalize_direction(gaze, view.rotation))
+        if view:
+            gaze_rad = angles_from_direction(normalize_direction(target_mm - centre_mm, view.rotation))
             grid = views.face_grid if name == "face" else None
             parts[name] = Part(view.raw, gaze_rad, view.head_rad, view.distance_mm, grid=grid)
     return parts

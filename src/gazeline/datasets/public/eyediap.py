@@ -102,7 +102,7 @@ def _session_samples(session: Path, request: Request, info: StoreInfo) -> Iterat
             # Growing the scene about the camera keeps every angle, and gives patches the standard scale.
             growth = MODEL_EYE_DISTANCE_MM / np.linalg.norm(left_mm - right_mm)
             pose = HeadPose(rotation, growth * right_mm, growth * left_mm)
-            parts = cut_parts(frame.rgb, calibration.camera, pose, info, target_mm=growth * target_mm)
+            parts = cut_parts(frame.rgb, calibration.camera, pose, growth * target_mm, info)
             yield sample_of(f"p{session.name.partition('_')[0]}", parts, info)
 
 

@@ -32,7 +32,7 @@ def read_mpiifacegaze(request: Request) -> Reading:
                         line = numbers(fields[:_NUMBERS], _NUMBERS)
                         pose = HeadPose.rigid(rotation_of(line[_ROTATION]), line[_POSITION])
                         rgb = read_picture(path.parent / image).rgb
-                        parts = cut_parts(rgb, camera, pose, info, target_mm=line[_TARGET])
+                        parts = cut_parts(rgb, camera, pose, line[_TARGET], info)
                         yield from (sample_of(person, row, info) for row in labelled_for(parts, sides))
         selection.count_absent(request)
 

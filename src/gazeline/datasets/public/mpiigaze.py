@@ -97,7 +97,7 @@ def read_original(request: Request) -> Reading:
                         line = numbers(fields, _FIELDS)
                         pose = HeadPose(rotation_of(line[_ROTATION]), line[_EYE["right"]], line[_EYE["left"]])
                         rgb = read_picture(path.with_name(name)).rgb
-                        parts = cut_parts(rgb, camera, pose, info, target_mm=line[_TARGET])
+                        parts = cut_parts(rgb, camera, pose, line[_TARGET], info)
                         yield from (sample_of(person, row, info) for row in labelled_for(parts, sides))
         selection.count_absent(request)
 
