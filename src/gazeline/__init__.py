@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from gazeline.geometry.camera_files import load_camera as load_camera
     from gazeline.media.images import read_image as read_image
     from gazeline.outputs.overlay import draw_overlay as draw_overlay
+    from gazeline.outputs.reading import read_table as read_table
+    from gazeline.outputs.table import open_table as open_table
     from gazeline.results import Face as Face
     from gazeline.results import FrameResult as FrameResult
     from gazeline.screen.calibration import Calibration as Calibration
@@ -36,7 +38,9 @@ _MODULE_OF_NAME = {
     "draw_overlay": "outputs.overlay",
     "load_camera": "geometry.camera_files",
     "load_profile": "screen.profile",
+    "open_table": "outputs.table",
     "read_image": "media.images",
+    "read_table": "outputs.reading",
     "save_profile": "screen.profile",
     "track": "tracker",
 }
