@@ -3,6 +3,7 @@
 import subprocess
 import sys
 from fractions import Fraction
+from itertools import count, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -77,27 +78,23 @@ def resized_clip(source, height_px, tiles=1):
 
 
 def looped_clip(clip, seconds):
-    """A clip from `resized_clip`, repeated without encoding it again."""
+    """A clip from `resized_clip`, repeated and cut to a length without encoding it again."""
     path = WORK / f"{clip.stem}-{seconds}s.mp4"
     if not path.exists():
-        with whole_or_absent(path) as draft, av.open(draft, "w") as container:
-            stream, frames = None, 0
-            while frames < seconds * FRAMES_PER_S:
-                with av.open(clip) as source:
-                    stream = stream or container.add_stream_from_template(source.streams.video[0])
-                    offset = int(Fraction(frames, FRAMES_PER_S) / source.streams.video[0].time_base)
-                    for packet in source.demux(video=0):
-                        if packet.size:
-                            packet.pts, packet.dts, packet.stream = (
-                                packet.pts + offset,
-                                packet.dts + offset,
-                                stream,
-                            )
-                            container.mux(packet)
-                            frames += 1
+        with whole_or_absent(path) as draft, av.open(draft, "w") as container, av.open(clip) as source:
+            stream = container.add_stream_from_template(source.streams.video[0])
+            for packet in islice(_looped_packets(clip), seconds * FRAMES_PER_S):
+                packet.stream = stream
+                container.mux(packet)
     return path
 
 
-def frame_count(clip):
-    with av.open(clip) as container:
-        return container.streams.video[0].frames
+def _looped_packets(clip):
+    for loop in count():
+        with av.open(clip) as source:
+            stream = source.streams.video[0]
+            offset = int(Fraction(loop * stream.frames, FRAMES_PER_S) / stream.time_base)
+            for packet in source.demux(stream):
+                if packet.size:
+                    packet.pts, packet.dts = packet.pts + offset, packet.dts + offset
+                    yield packet

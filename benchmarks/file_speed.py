@@ -17,7 +17,6 @@ from pathlib import Path
 
 from benchmarks.common import (
     GAZELINE,
-    frame_count,
     looped_clip,
     measure,
     print_header,
@@ -62,13 +61,13 @@ def main():
             "first row of a photo", statistics.median(first_row_s(options.photo, scratch) for _ in range(5))
         )
 
-        print_header("file", "frames", "decoding alone, s", "`track`, s", "ratio", "peak MB")
+        print_header("file", "decoding alone, s", "`track`, s", "ratio", "peak MB")
         for height_px, minutes in ((720, 1), (1080, 1), (1080, options.minutes)):
             clip = looped_clip(clips[height_px], 60 * minutes)
             decoding = measure(sys.executable, "-c", DECODE, clip)
             tracking = measure(*GAZELINE, "track", clip, "-o", scratch / "table.csv")
             times = decoding.wall_s, tracking.wall_s, tracking.wall_s / decoding.wall_s
-            print_row(f"{height_px}p, {minutes} min", frame_count(clip), *times, round(tracking.peak_mb))
+            print_row(f"{height_px}p, {minutes} min", *times, round(tracking.peak_mb))
 
         (scratch / "files").mkdir()
         for number in range(4):

@@ -107,8 +107,8 @@ class Tracker:
         if frame.time_s is None:
             found = list(enumerate(self._finder.find(frame.rgb, self._max_faces)))
         else:
-            found = self._follower.follow(frame.rgb, frame.time_s)
-        faces = tuple(describe_face(*face, frame.rgb, camera, self.model) for face in found)
+            found = self._follower.follow(frame.picture, frame.time_s)
+        faces = tuple(describe_face(*face, frame.picture, camera, self.model) for face in found)
         result = FrameResult(faces, frame.width_px, frame.height_px, frame.source, frame.index, frame.time_s)
         return self._mapper.apply(result) if self._mapper else result
 

@@ -16,6 +16,7 @@ from gazeline.geometry.angles import direction_from_angles, head_angles
 from gazeline.geometry.camera import Camera
 from gazeline.geometry.head_pose import HeadPose
 from gazeline.geometry.normalization import denormalize_direction, normalizing_rotation, scale_direction
+from gazeline.geometry.pictures import Picture
 from gazeline.runtime import Network
 
 _INPUTS = ("eye", "left_eye", "right_eye", "face", "head_rad", "face_grid")
@@ -80,7 +81,7 @@ class GazeModel:
         prediction.gaze_rad[:] *= yaw_signs
         return prediction
 
-    def estimate_face(self, image: Pixels, camera: Camera, pose: HeadPose) -> GazeEstimate:
+    def estimate_face(self, image: Picture, camera: Camera, pose: HeadPose) -> GazeEstimate:
         """Cut a face's patches and `estimate`. A network that cannot see blinks asks a shipped one."""
         inputs = self.record.inputs
         views = cut_face(image, camera, pose, inputs.eye, inputs.face)

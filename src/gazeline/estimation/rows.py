@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from gazeline.arrays import Floats, Pixels
+from gazeline.arrays import Floats
 from gazeline.estimation.fusion import GazeEstimate, is_closed
 from gazeline.estimation.model import GazeModel
 from gazeline.faces.landmarks import eye_centres_px, pose_of
@@ -12,6 +12,7 @@ from gazeline.geometry.angles import angles_from_direction, head_roll_rad
 from gazeline.geometry.camera import Camera
 from gazeline.geometry.face_model import MODEL_EYE_DISTANCE_MM, TYPICAL_EYE_DISTANCE_MM
 from gazeline.geometry.head_pose import HeadPose
+from gazeline.geometry.pictures import Picture
 from gazeline.results import Face
 
 MIN_EYE_DISTANCE_PX = 14.0
@@ -23,7 +24,7 @@ MAX_ERROR_DEG = 25.0
 _REAL_SCALE = TYPICAL_EYE_DISTANCE_MM / MODEL_EYE_DISTANCE_MM
 
 
-def describe_face(identity: int, landmarks: Floats, rgb: Pixels, camera: Camera, model: GazeModel) -> Face:
+def describe_face(identity: int, landmarks: Floats, rgb: Picture, camera: Camera, model: GazeModel) -> Face:
     """Estimate pose and gaze from this frame's own pixels."""
     pose = pose_of(landmarks, camera)
     gaze = model.estimate_face(rgb, camera, pose)

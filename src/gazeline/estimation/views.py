@@ -1,5 +1,6 @@
 """A face as its virtual cameras see it. Preparing data, evaluating and tracking all cut patches here."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,9 +12,11 @@ from gazeline.geometry.head_pose import HeadPose
 from gazeline.geometry.lens import distort_homography, project
 from gazeline.geometry.normalization import normalizing_rotation
 from gazeline.geometry.patches import PatchSpec, finish_patch, patch_to_image, warp_patch
+from gazeline.geometry.pictures import Picture, part_around
 
 GRID_CELLS = 25
 _FACE_SIDE_MM = 150.0
+_PERSPECTIVE_MARGIN = 1.25
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +55,7 @@ class FaceViews:
 
 
 def cut_face(
-    image: Pixels, camera: Camera, pose: HeadPose, eye: PatchSpec | None, face: PatchSpec | None = None
+    image: Picture, camera: Camera, pose: HeadPose, eye: PatchSpec | None, face: PatchSpec | None = None
 ) -> FaceViews:
     """Cut both eyes, the face, or all three from a grey or RGB picture that `camera` took."""
     left = right = whole = None
@@ -63,16 +66,27 @@ def cut_face(
     return FaceViews(pose, camera, left, right, whole)
 
 
-def _cut(image: Pixels, camera: Camera, pose: HeadPose, centres_mm: Floats, spec: PatchSpec) -> list[View]:
+def _cut(image: Picture, camera: Camera, pose: HeadPose, centres_mm: Floats, spec: PatchSpec) -> list[View]:
     rotations = normalizing_rotation(centres_mm, pose.rotation)
     heads_rad = head_angles(rotations @ pose.rotation)
     views = []
     for centre_mm, rotation, head_rad in zip(centres_mm, rotations, heads_rad, strict=True):
         homography = patch_to_image(spec, camera, rotation, centre_mm)
         homography = distort_homography(homography, spec.width_px, spec.height_px, camera)
-        raw = warp_patch(image, homography, spec)
-        x, y, w = (homography @ (spec.width_px / 2, spec.height_px / 2, 1.0)).tolist()
-        in_picture = 0 <= x / w < image.shape[1] and 0 <= y / w < image.shape[0]
+        raw, in_picture = _warp(image, homography, spec)
         distance_mm = float(centre_mm @ centre_mm) ** 0.5
         views.append(View(finish_patch(raw, spec), raw, rotation, distance_mm, head_rad, in_picture))
     return views
+
+
+def _warp(image: Picture, homography: Floats, spec: PatchSpec) -> tuple[Pixels, bool]:
+    """The patch, from only the pixels near it, and whether its centre is in the picture."""
+    (a, b, c), (d, e, f), (g, h, i) = homography.tolist()
+    u, v = spec.width_px / 2, spec.height_px / 2
+    depth = g * u + h * v + i
+    x_px, y_px = (a * u + b * v + c) / depth, (d * u + e * v + f) / depth
+    slope = max(math.hypot(a - g * x_px, d - g * y_px), math.hypot(b - h * x_px, e - h * y_px)) / abs(depth)
+    reach_px = _PERSPECTIVE_MARGIN * slope * math.hypot(u, v)
+    part, left, top = part_around(image, x_px, y_px, reach_px)
+    from_part = np.array([[1.0, 0, -left], [0, 1, -top], [0, 0, 1]]) @ homography
+    return warp_patch(part, from_part, spec), 0 <= x_px < image.shape[1] and 0 <= y_px < image.shape[0]

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from gazeline.arrays import Floats, Pixels
+from gazeline.geometry.pictures import Picture, part_around
 
 
 class Crop(NamedTuple):
@@ -42,12 +43,15 @@ class Crop(NamedTuple):
         rows = np.array([[cos, sin, 0], [-sin, cos, 0], [0, 0, self.side_px / size], [x_px, y_px, 0]])
         return rows[:3], rows[3]
 
-    def cut(self, image: Pixels, size: int, max_density: int = 1) -> Pixels:
+    def cut(self, image: Picture, size: int, max_density: int = 1) -> Pixels:
         """Sample it, black outside the picture. A density above one averages, so large faces do not alias."""
         density = min(max(round(self.side_px / size), 1), max_density)
         dense = size * density
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-        cut = cv2.warpAffine(image, self.to_image(dense), (dense, dense), flags=flags)
+        reach_px = self.side_px / 2 * (abs(math.cos(self.roll_rad)) + abs(math.sin(self.roll_rad)))
+        part, left, top = part_around(image, self.x_px, self.y_px, reach_px)
+        in_part = Crop(self.x_px - left, self.y_px - top, self.side_px, self.roll_rad)
+        cut = cv2.warpAffine(part, in_part.to_image(dense), (dense, dense), flags=flags)
         return cut if density == 1 else cv2.resize(cut, (size, size), interpolation=cv2.INTER_AREA)
 
     def offset_from(self, other: "Crop") -> float:

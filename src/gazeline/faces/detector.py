@@ -4,10 +4,11 @@ import math
 
 import numpy as np
 
-from gazeline.arrays import Floats, Pixels
+from gazeline.arrays import Floats
 from gazeline.faces.crop import Crop
 from gazeline.faces.landmarks import CROP_MARGIN
 from gazeline.faces.model_files import load_face_network
+from gazeline.geometry.pictures import Picture
 
 _MIN_LOGIT = 0.0
 
@@ -24,7 +25,7 @@ class Detector:
         grids = [(48, 1)] if full_range else [(16, 2), (8, 6)]
         self._anchors = np.concatenate([_anchors(len(self._input), *grid) for grid in grids])
 
-    def detect(self, image: Pixels, view: Crop, max_density: int = 2) -> list[Crop]:
+    def detect(self, image: Picture, view: Crop, max_density: int = 2) -> list[Crop]:
         """The mesh's crop for each face in a part of the picture, the surest first."""
         size = len(self._input)
         np.multiply(view.cut(image, size, max_density), np.float32(2 / 255), out=self._input)

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gazeline.arrays import Floats, Pixels
+from gazeline.arrays import Floats
 from gazeline.faces.crop import Crop
 from gazeline.faces.detector import Detector
 from gazeline.faces.landmarks import crop_around
 from gazeline.faces.mesh import Mesh
+from gazeline.geometry.pictures import Picture
 
 MAX_FACES = 64
 
@@ -44,11 +45,11 @@ class FaceFinder:
         self._full_range = Detector(full_range=True)
         self._short_range = Detector(full_range=False)
 
-    def find(self, rgb: Pixels, max_faces: int | None = None) -> list[Floats]:
+    def find(self, rgb: Picture, max_faces: int | None = None) -> list[Floats]:
         """The landmarks of each face in a still, the largest first."""
         return [self.mesh.polish(rgb, landmarks) for landmarks in self.search_everywhere(rgb, max_faces)]
 
-    def search_everywhere(self, rgb: Pixels, max_faces: int | None = None) -> list[Floats]:
+    def search_everywhere(self, rgb: Picture, max_faces: int | None = None) -> list[Floats]:
         """Like `find`, with the landmarks of video, which are quicker."""
         wanted = max_faces or MAX_FACES
         rounds = search_plan(rgb.shape[1], rgb.shape[0])
@@ -60,15 +61,15 @@ class FaceFinder:
                 break
         return sorted(faces, key=lambda face: -crop_around(face).side_px)[:wanted]
 
-    def search(self, rgb: Pixels, view: Crop, known: Sequence[Crop]) -> list[Floats]:
+    def search(self, rgb: Picture, view: Crop, known: Sequence[Crop]) -> list[Floats]:
         """The faces in a view, other than the known ones."""
         return self._confirm(rgb, self._full_range.detect(rgb, view), known)
 
-    def search_close(self, rgb: Pixels, view: Crop, known: Sequence[Crop]) -> list[Floats]:
+    def search_close(self, rgb: Picture, view: Crop, known: Sequence[Crop]) -> list[Floats]:
         """Like `search` and faster, for faces that fill much of the view."""
         return self._confirm(rgb, self._short_range.detect(rgb, view), known)
 
-    def _confirm(self, rgb: Pixels, candidates: list[Crop], known: Sequence[Crop]) -> list[Floats]:
+    def _confirm(self, rgb: Picture, candidates: list[Crop], known: Sequence[Crop]) -> list[Floats]:
         taken, faces = list(known), []
         for candidate in candidates:
             if len(taken) >= MAX_FACES or any(map(candidate.same_face, taken)):

@@ -8,6 +8,7 @@ import numpy as np
 from gazeline.arrays import Floats, Pixels
 from gazeline.faces.crop import Crop
 from gazeline.faces.landmarks import CROP_MARGIN, points
+from gazeline.geometry.pictures import Picture
 from gazeline.geometry.vectors import cross
 
 _SIZE = 96
@@ -32,7 +33,7 @@ _MAX_GREY_CHANGE = 25.0
 class Flow:
     """Every frame is matched to the mesh's own, not to the one before, so errors do not add up."""
 
-    def __init__(self, image: Pixels, landmarks: Floats, crop: Crop) -> None:
+    def __init__(self, image: Picture, landmarks: Floats, crop: Crop) -> None:
         crop = _tight(crop)
         self._grey = _grey(image, crop)
         self._landmarks = np.ones((len(landmarks), 4))
@@ -40,7 +41,7 @@ class Flow:
         self._followed = self._landmarks.take(_FOLLOWED, axis=0)
         self._start = self._followed[:, :2].astype(np.float32)
 
-    def follow(self, image: Pixels, crop: Crop) -> tuple[Floats | None, float]:
+    def follow(self, image: Picture, crop: Crop) -> tuple[Floats | None, float]:
         """The landmarks in a later frame, near `crop`, and their variance in units of the mesh's."""
         crop = _tight(crop)
         end, found, grey_change = cv2.calcOpticalFlowPyrLK(
@@ -69,5 +70,5 @@ def _tight(crop: Crop) -> Crop:
     return Crop(crop.x_px, crop.y_px, crop.side_px / CROP_MARGIN, crop.roll_rad)
 
 
-def _grey(image: Pixels, crop: Crop) -> Pixels:
+def _grey(image: Picture, crop: Crop) -> Pixels:
     return cv2.cvtColor(crop.cut(image, _SIZE), cv2.COLOR_RGB2GRAY)

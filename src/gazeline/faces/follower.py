@@ -5,11 +5,12 @@ from itertools import combinations, count
 import cv2
 import numpy as np
 
-from gazeline.arrays import Floats, Pixels
+from gazeline.arrays import Floats
 from gazeline.faces.crop import Crop
 from gazeline.faces.finder import MAX_FACES, FaceFinder, search_plan
 from gazeline.faces.landmarks import crop_around
 from gazeline.faces.track import Track
+from gazeline.geometry.pictures import Picture
 
 MEMORY_S = 1.5, 5.0
 """A vanished face keeps its identity and its place for as long as it had been there, within these bounds."""
@@ -31,7 +32,7 @@ class FaceFollower:
         self._views: list[Crop] = []
         self._last_time_s = self._clock_s = self._searched_s = 0.0
 
-    def follow(self, rgb: Pixels, time_s: float) -> list[tuple[int, Floats]]:
+    def follow(self, rgb: Picture, time_s: float) -> list[tuple[int, Floats]]:
         """The identity and landmarks of each face in the next frame."""
         # Times may repeat or jump back, and waiting must still come to an end.
         step_s = time_s - self._last_time_s if time_s > self._last_time_s else 1 / 30
@@ -60,7 +61,7 @@ class FaceFollower:
         presence_s = self._clock_s - track.since_s - absence_s
         return absence_s <= min(max(presence_s, MEMORY_S[0]), MEMORY_S[1])
 
-    def _advance(self, rgb: Pixels, step_s: float) -> None:
+    def _advance(self, rgb: Picture, step_s: float) -> None:
         before = {track: track.crop for track in self._visible()}
         for track in before:
             if not track.advance(rgb, self._finder.mesh, shortcuts=self._shortcuts):
@@ -74,7 +75,7 @@ class FaceFollower:
             track.note_step(before[track], step_s)
         self._tracks = list(filter(self._is_remembered, self._tracks))
 
-    def _search(self, rgb: Pixels) -> None:
+    def _search(self, rgb: Picture) -> None:
         """Look where faces vanished and, now and then, in one more view of the picture."""
         due = not self._tracks or self._clock_s - self._searched_s >= _SEARCH_EVERY_S
         for track in self._lost():
@@ -97,7 +98,7 @@ class FaceFollower:
     def _known(self) -> list[Crop]:
         return [track.crop for track in self._visible()]
 
-    def _admit(self, rgb: Pixels, faces: list[Floats]) -> None:
+    def _admit(self, rgb: Picture, faces: list[Floats]) -> None:
         """Give found faces to the vanished ones nearest to them, and the rest new identities."""
         found = {crop_around(landmarks): landmarks for landmarks in faces}
         lost = [(track, self._absence_s(track)) for track in self._lost()]
@@ -117,7 +118,7 @@ class FaceFollower:
             self._tracks.append(Track(next(self._identities), self._clock_s, rgb, found[crop]))
 
 
-def _same_scene(before: Pixels, now: Pixels) -> bool:
+def _same_scene(before: Picture, now: Picture) -> bool:
     """After a cut there is nobody to wait for."""
-    change = cv2.absdiff(cv2.resize(before, (16, 16)), cv2.resize(now, (16, 16)))
+    change = cv2.absdiff(cv2.resize(before[:, :], (16, 16)), cv2.resize(now[:, :], (16, 16)))
     return bool(np.median(change) < 20)

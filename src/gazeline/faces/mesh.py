@@ -7,6 +7,7 @@ from gazeline.arrays import Floats, Pixels
 from gazeline.faces.crop import Crop
 from gazeline.faces.landmarks import MESH_NUMBERS, MIRRORED, crop_around
 from gazeline.faces.model_files import load_face_network
+from gazeline.geometry.pictures import Picture
 
 _SIZE = 192
 _FOUND_LOGIT = 0.0
@@ -23,7 +24,7 @@ class Mesh:
         by_size = {output.size: output for output in self._network.outputs.values()}
         self._points, self._logit = by_size[468 * 3].reshape(468, 3), by_size[1].reshape(1)
 
-    def locate(self, image: Pixels, crop: Crop) -> Floats | None:
+    def locate(self, image: Picture, crop: Crop) -> Floats | None:
         """Landmarks for video, in one pass if the crop was close; None if there is no face."""
         for attempt in range(3):
             landmarks, logit = self._run(crop.cut(image, _SIZE), crop)
@@ -34,16 +35,16 @@ class Mesh:
                 break
         return landmarks
 
-    def polish(self, image: Pixels, landmarks: Floats) -> Floats:
+    def polish(self, image: Picture, landmarks: Floats) -> Floats:
         """Landmarks for a still: settled, and averaged with the mirror image's, which cancels a bias."""
-        for _ in range(4):
+        for _ in range(6):
             crop = crop_around(landmarks)
             cut = crop.cut(image, _SIZE, max_density=4)
             passes = [self._run(cut, crop), self._run(cut, crop, mirrored=True)]
             if min(logit for _, logit in passes) < _KEPT_LOGIT:
                 break
             landmarks = (passes[0][0] + passes[1][0]) / 2
-            if crop_around(landmarks).change_from(crop) < 0.002:
+            if crop_around(landmarks).change_from(crop) < 0.0007:
                 break
         return landmarks
 

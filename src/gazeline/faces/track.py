@@ -2,11 +2,12 @@
 
 import cv2
 
-from gazeline.arrays import Floats, Pixels
+from gazeline.arrays import Floats
 from gazeline.faces.crop import Crop
 from gazeline.faces.flow import Flow
 from gazeline.faces.landmarks import crop_around, eye_centres_px
 from gazeline.faces.mesh import Mesh
+from gazeline.geometry.pictures import Picture
 
 MAX_FLOW_FRAMES = 3
 """How many frames in a row may do without the mesh."""
@@ -27,12 +28,12 @@ class Track:
     no lag, but drifts.
     """
 
-    def __init__(self, identity: int, since_s: float, rgb: Pixels, landmarks: Floats) -> None:
+    def __init__(self, identity: int, since_s: float, rgb: Picture, landmarks: Floats) -> None:
         self.identity, self.since_s = identity, since_s
         self._velocity_px_s = 0j
         self.restart(rgb, landmarks)
 
-    def restart(self, rgb: Pixels, landmarks: Floats, variance: float = 1.0) -> None:
+    def restart(self, rgb: Picture, landmarks: Floats, variance: float = 1.0) -> None:
         """Measure flow from this picture on."""
         self.landmarks, self.crop, self.last_picture = landmarks, crop_around(landmarks), rgb
         self.lost_s: float | None = None
@@ -49,7 +50,7 @@ class Track:
         ahead = self.crop._replace(x_px=self.crop.x_px + way_px.real, y_px=self.crop.y_px + way_px.imag)
         return min(crop.change_from(self.crop), crop.change_from(ahead))
 
-    def advance(self, rgb: Pixels, mesh: Mesh, *, shortcuts: bool) -> bool:
+    def advance(self, rgb: Picture, mesh: Mesh, *, shortcuts: bool) -> bool:
         """Move on to the next frame, and say whether the face is still there."""
         moved, flow_variance = self._flow.follow(rgb, self.crop)
         self._flow_frames += 1

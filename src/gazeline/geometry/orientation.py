@@ -7,6 +7,7 @@ import numpy as np
 
 from gazeline.arrays import Pixels
 from gazeline.geometry.camera import Camera
+from gazeline.geometry.pictures import Picture
 
 
 @dataclass(frozen=True)
@@ -54,3 +55,21 @@ class Orientation:
 
 
 UPRIGHT = Orientation()
+
+
+class TurnedPicture:
+    """A stored picture seen upright. Only the parts that are asked for are turned."""
+
+    def __init__(self, stored: Picture, orientation: Orientation) -> None:
+        self.shape = (*orientation.size(*stored.shape[:2]), *stored.shape[2:])
+        self._stored, self._orientation = stored, orientation
+
+    def __getitem__(self, rows_and_columns: tuple[slice, slice], /) -> Pixels:
+        turn, spans = self._orientation, []
+        for span, length, flipped in zip(
+            rows_and_columns, self.shape, (turn.flipped_y, turn.flipped_x), strict=False
+        ):
+            start, stop, _ = span.indices(length)
+            spans.append(slice(length - stop, length - start) if flipped else slice(start, stop))
+        rows, columns = spans[::-1] if turn.transposed else spans
+        return turn.apply(self._stored[rows, columns])

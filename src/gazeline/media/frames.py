@@ -1,11 +1,14 @@
 """One picture with its place in time."""
 
+from functools import cached_property
+
 import cv2
 import numpy as np
 
 from gazeline.arrays import Pixels
 from gazeline.errors import GazelineError
-from gazeline.geometry.orientation import UPRIGHT, Orientation
+from gazeline.geometry.orientation import UPRIGHT, Orientation, TurnedPicture
+from gazeline.geometry.pictures import Picture
 
 MAX_SIDE_PX = 32_000
 MAX_IMAGE_PIXELS = 120_000_000
@@ -16,28 +19,28 @@ class Frame:
 
     def __init__(
         self,
-        rgb: Pixels,
+        rgb: Picture,
         index: int = 0,
         time_s: float | None = None,
         source: str = "",
         orientation: Orientation = UPRIGHT,
     ) -> None:
-        self._rgb = rgb
+        self.picture = rgb
         self.height_px: int = rgb.shape[0]
         self.width_px: int = rgb.shape[1]
         self.index, self.time_s, self.source = index, time_s, source
         self.orientation = orientation
         """What was done to the stored picture, which a camera file describes."""
 
-    @property
+    @cached_property
     def rgb(self) -> Pixels:
         """The whole (height, width, 3) picture."""
-        return self._rgb
+        return self.picture[:, :]
 
     def unmirrored(self) -> "Frame":
         """This frame with left and right swapped back, as the camera saw it."""
-        rgb = Orientation(flipped_x=True).apply(self.rgb)
-        return Frame(rgb, self.index, self.time_s, self.source, self.orientation)
+        flipped = TurnedPicture(self.picture, Orientation(flipped_x=True))
+        return Frame(flipped, self.index, self.time_s, self.source, self.orientation)
 
 
 def as_rgb(picture: Pixels) -> Pixels:

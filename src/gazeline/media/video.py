@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import closing
 from fractions import Fraction
+from functools import lru_cache
 from pathlib import Path
 
 import av
@@ -12,12 +13,15 @@ from av.container import InputContainer
 from av.video.reformatter import VideoReformatter
 
 from gazeline.errors import GazelineError
-from gazeline.geometry.orientation import UPRIGHT, Orientation
+from gazeline.geometry.orientation import UPRIGHT, Orientation, TurnedPicture
+from gazeline.media.decoded_picture import DecodedPicture
 from gazeline.media.decoding import decode
 from gazeline.media.frames import Frame, refuse_huge_picture
 
 MAX_VIDEO_PIXELS = 40_000_000
 """8K has 33 million."""
+
+_CONVERTERS = 32
 
 
 def read_video(path: Path, threads: int | None = None) -> Iterator[Frame]:
@@ -34,13 +38,13 @@ def read_video(path: Path, threads: int | None = None) -> Iterator[Frame]:
         stream.codec_context.options = {"max_pixels": str(MAX_VIDEO_PIXELS)}
         # These threads decode the next frames while the caller works on this one.
         stream.thread_type = "AUTO"
-        stream.codec_context.thread_count = threads or min((os.cpu_count() or 1) + 1, 6)
+        stream.codec_context.thread_count = threads or min((os.cpu_count() or 1) + 1, 4)
         # The clock of an MPEG stream starts anywhere, and players count from its start.
         any_start = container.format.name in ("mpegts", "mpeg")
         start_s = (container.start_time or 0) / av.time_base if any_start else 0.0
         period_s = 1 / float(stream.guessed_rate or 25)
         pixel_aspect = stream.sample_aspect_ratio or Fraction(1)
-        reformatter, source = VideoReformatter(), str(path)
+        converter_for = lru_cache(_CONVERTERS)(lambda rows, columns: VideoReformatter())
         count, time_s, orientation, damage = 0, -period_s, UPRIGHT, None
         with closing(decode(container, stream)) as items:
             for item in items:
@@ -49,8 +53,9 @@ def read_video(path: Path, threads: int | None = None) -> Iterator[Frame]:
                     continue
                 orientation = orientation if count else _orientation(item)
                 time_s = time_s + period_s if item.pts is None else item.time - start_s
-                rgb = reformatter.reformat(item, round(item.width * pixel_aspect), format="rgb24", threads=1)
-                yield Frame(orientation.apply(rgb.to_ndarray()), count, time_s, source, orientation)
+                stored = DecodedPicture(item, round(item.width * pixel_aspect), converter_for)
+                upright = stored if orientation == UPRIGHT else TurnedPicture(stored, orientation)
+                yield Frame(upright, count, time_s, str(path), orientation)
                 count += 1
     if not count:
         raise GazelineError(
