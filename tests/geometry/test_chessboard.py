@@ -50,3 +50,8 @@ def test_boards_that_are_never_tilted_are_refused():
 def test_a_board_held_still_is_one_view():
     with pytest.raises(GazelineError, match="1 different views"):
         fit_camera([*boards(1)] * 5)
+
+
+def test_boards_that_the_pictures_edge_cuts_still_serve():
+    fit = fit_camera(rgb[60:-60, 140:-140].copy() for rgb in boards(14))
+    assert fit.camera.fx_px == pytest.approx(610, rel=0.01)

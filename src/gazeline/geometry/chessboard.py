@@ -15,10 +15,12 @@ from gazeline.geometry.camera import Camera
 MIN_VIEWS = 5
 _MAX_VIEWS = 40
 _SEARCH_SIDE_PX = 960
-_LEAST_CORNERS = 20
+_LEAST_GRID = (5, 4)
+_EDGE_PX = 5
 _NEW_VIEW_DIAGONALS = 0.01
 """A board that has moved less than this adds nothing, and would only make the fit look surer."""
 _MAX_ERROR_DIAGONALS = 0.0015
+_SHARP_PX = 0.3
 _LEAST_TILT_DEG = 15
 _MAX_FOCAL_DOUBT = 0.02
 _SUBPIXEL_STOP = (cv2.TERM_CRITERIA_EPS | cv2.TERM_CRITERIA_COUNT, 30, 0.01)
@@ -40,16 +42,37 @@ def find_corners(rgb: Pixels) -> Floats | None:
     grey = cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY)
     zoom = min(1, _SEARCH_SIDE_PX / max(grey.shape))
     small = cv2.resize(grey, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
-    found, corners_px, layout = cv2.findChessboardCornersSBWithMeta(small, (3, 3), cv2.CALIB_CB_LARGER)
-    if not found or layout.size < _LEAST_CORNERS:
+    found, corners_px, layout = cv2.findChessboardCornersSBWithMeta(small, _LEAST_GRID, cv2.CALIB_CB_LARGER)
+    if not found:
         return None
-    grid_px = (corners_px.reshape(*layout.shape, 2) + 0.5) / zoom - 0.5
+    grid_px = _without_false_rim((corners_px.reshape(*layout.shape, 2) + 0.5) / zoom - 0.5, grey)
+    if min(grid_px.shape[:2]) < min(_LEAST_GRID):
+        return None
     square_px = min(np.linalg.norm(np.diff(grid_px, axis=axis), axis=-1).min() for axis in (0, 1))
     reach_px = int(np.clip(square_px / 3, 2, 15))
     refined_px = cv2.cornerSubPix(
         grey, grid_px.reshape(-1, 1, 2).astype(np.float32), (reach_px, reach_px), (-1, -1), _SUBPIXEL_STOP
     )
     return refined_px.reshape(grid_px.shape)
+
+
+def _without_false_rim(grid_px: Floats, grey: Pixels) -> Floats:
+    """The finder may add a row along the board's margin or the picture's edge, where no four squares meet."""
+    along, across = np.gradient(grid_px, axis=(0, 1))
+    first, second, third, fourth = (
+        cv2.remap(grey, (grid_px + 0.3 * step).astype(np.float32), None, cv2.INTER_LINEAR).astype(int)
+        for step in (along + across, along - across, -along - across, across - along)
+    )
+    crossed = abs(first + third - second - fourth) > 2 * (abs(first - third) + abs(second - fourth))
+    inside = (grid_px > _EDGE_PX) & (grid_px < np.subtract(grey.shape[::-1], _EDGE_PX))
+    false = ~(crossed & inside.all(axis=-1))
+    while false.size:
+        shares = [false[0].mean(), false[-1].mean(), false[:, 0].mean(), false[:, -1].mean()]
+        if not any(shares):
+            break
+        kept = (np.s_[1:], np.s_[:-1], np.s_[:, 1:], np.s_[:, :-1])[np.argmax(shares)]
+        grid_px, false = grid_px[kept], false[kept]
+    return grid_px
 
 
 def fit_camera(pictures: Iterable[Pixels]) -> ChessboardFit:
@@ -62,7 +85,7 @@ def fit_camera(pictures: Iterable[Pixels]) -> ChessboardFit:
         )
     grids_px = grids_px[:: -(-len(grids_px) // _MAX_VIEWS)]
     fit, view_errors_px, tilts_deg = _solve(grids_px, width_px, height_px)
-    sharp = view_errors_px <= 3 * np.median(view_errors_px)
+    sharp = view_errors_px <= max(3 * np.median(view_errors_px), _SHARP_PX)
     if not sharp.all():
         fit, _, tilts_deg = _solve([grids_px[view] for view in np.flatnonzero(sharp)], width_px, height_px)
     if not fit.error_px < _MAX_ERROR_DIAGONALS * math.hypot(width_px, height_px):

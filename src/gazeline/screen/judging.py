@@ -20,7 +20,8 @@ _STRAY_TARGET_MEDIANS = 4.0
 _BLIND_SHARE = 0.97
 """A fit must err less than this share of what the centre of the other targets does."""
 _MAX_GAIN = 5.0
-_REVERSED = -0.7
+_CLEAR_CORRELATION = 0.7
+_CHECK_TARGETS = "check that the targets' order and times match the recording, and that each was looked at"
 
 
 def count_targets(looks: Looks) -> int:
@@ -94,15 +95,23 @@ def refuse_reversed(looks: Looks, screen: Screen) -> None:
     """Stop if the gaze goes against the targets, which no fit should make up for."""
     if count_targets(looks) < _FEW_TARGETS:
         return
-    causes = (
-        "left when the targets go right; if the recording is mirrored, add --mirrored",
-        "up when the targets go down; y_px must count downwards from the screen's top edge",
+    rightward, downward = (
+        np.corrcoef(target_mm, gaze_rad)[0, 1]
+        if target_mm.std() > 0.1 * screen.diagonal_mm and gaze_rad.std() > np.radians(1)
+        else np.nan
+        for target_mm, gaze_rad in zip(
+            looks.target_mm.T, (looks.rays.gaze_rad * (-1, 1)).T[::-1], strict=True
+        )
     )
-    rightward_downward = looks.rays.gaze_rad[:, ::-1] * (1, -1)
-    for target_mm, gaze_rad, cause in zip(looks.target_mm.T, rightward_downward.T, causes, strict=True):
-        spread = target_mm.std() > 0.1 * screen.diagonal_mm and gaze_rad.std() > np.radians(1)
-        if spread and np.corrcoef(target_mm, gaze_rad)[0, 1] < _REVERSED:
-            raise GazelineError(f"calibration refused: the gaze goes {cause}")
+    if rightward < -_CLEAR_CORRELATION and not downward < _CLEAR_CORRELATION / 2:
+        cause = "left when the targets go right; if the recording is mirrored, add --mirrored"
+    elif downward < -_CLEAR_CORRELATION and not rightward < _CLEAR_CORRELATION / 2:
+        cause = "up when the targets go down; y_px must count downwards from the screen's top edge"
+    elif rightward < -_CLEAR_CORRELATION or downward < -_CLEAR_CORRELATION:
+        cause = f"against the targets; {_CHECK_TARGETS}"
+    else:
+        return
+    raise GazelineError(f"calibration refused: the gaze goes {cause}")
 
 
 def refuse_poor(gaze_map: GazeMap, looks: Looks, held_out: Quality | None, max_error_deg: float) -> None:
@@ -127,7 +136,7 @@ def refuse_poor(gaze_map: GazeMap, looks: Looks, held_out: Quality | None, max_e
         cause = f"the error is {error_deg:.1f} deg, {limit}; " + (
             "the gaze is very noisy, so sit closer, light the face and avoid glare on glasses"
             if noisy
-            else "check that the targets' order and times match the recording, and that each was looked at"
+            else _CHECK_TARGETS
         )
     else:
         return
