@@ -28,13 +28,13 @@ class DeepPictorialGaze(GazeNetwork):
         "dpg-pretrained-regressor": {"pretraining_steps": 5000},
         "dpg-small": {
             "eye_px": (36, 60),
-            "width": 32,
+            "stride": 4,
             "stacks": 1,
-            "levels": 3,
+            "levels": 2,
             "stem_residuals": False,
-            "blocks": 4,
-            "layers": 1,
-            "gazemap_weight": 6e-5,  # The loss is a sum over the maps, which have a sixth of the pixels.
+            "blocks": 2,
+            "layers": 2,
+            "gazemap_weight": 4e-4,  # The loss is a sum over the maps, which have far fewer pixels.
         },
     }
     default_recipe = "dpg"
@@ -43,6 +43,7 @@ class DeepPictorialGaze(GazeNetwork):
         self,
         *,
         eye_px: tuple[Size, Size] = (90, 150),
+        stride: Size = 2,
         width: Size = 64,
         stacks: Size = 3,
         levels: Size = 4,
@@ -55,9 +56,9 @@ class DeepPictorialGaze(GazeNetwork):
     ) -> None:
         super().__init__()
         self.inputs = NetworkInputs(eye=resized(STANDARD_EYE, *eye_px))
-        self.map_px = (-(-eye_px[0] // 2), -(-eye_px[1] // 2))
+        self.map_px = (-(-eye_px[0] // stride), -(-eye_px[1] // stride))
         self.gazemap_weight, self.pretraining_steps = gazemap_weight, pretraining_steps
-        self.hourglasses = StackedHourglasses(2, width, stacks, levels, stem_residuals)
+        self.hourglasses = StackedHourglasses(2, width, stacks, levels, stride, stem_residuals)
         self.regressor = densenet(2, 2, growth_rate, blocks, layers)
 
     def forward(self, batch: Batch) -> Batch:

@@ -1,4 +1,4 @@
-"""Stacked hourglasses (Newell, Yang and Deng, ECCV 2016), which turn a picture into maps of half its size."""
+"""Stacked hourglasses (Newell, Yang and Deng, ECCV 2016), which turn a picture into smaller maps."""
 
 from torch import Tensor, nn
 from torch.nn import functional
@@ -52,9 +52,13 @@ class Hourglass(nn.Module):
 class StackedHourglasses(nn.Module):
     """Each hourglass passes its maps and features to the next. Only the last maps are returned."""
 
-    def __init__(self, maps: int, width: int, stacks: int, levels: int, stem_residuals: bool) -> None:
+    def __init__(
+        self, maps: int, width: int, stacks: int, levels: int, stride: int, stem_residuals: bool
+    ) -> None:
         super().__init__()
-        self.stem = nn.Sequential(nn.Conv2d(1, width, 7, 2, 3), nn.BatchNorm2d(width), nn.ReLU(inplace=True))
+        self.stem = nn.Sequential(
+            nn.Conv2d(1, width, 7, stride, 3), nn.BatchNorm2d(width), nn.ReLU(inplace=True)
+        )
         if stem_residuals:
             self.stem.extend([Residual(width, 2 * width), Residual(2 * width, width)])
         self.stacks = nn.ModuleList(

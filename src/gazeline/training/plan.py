@@ -119,7 +119,7 @@ def _assign_people(
     if recipe.shares.get(name) == 0:
         held = set(people)
     elif name in recipe.hold_out:
-        held = {str(person) for person in recipe.hold_out[name]}
+        held = set(recipe.hold_out[name])
         if unknown := held - set(store.info.people):
             log.warning("%s: has nobody named %s to hold out", store.folder, ", ".join(sorted(unknown)))
     else:

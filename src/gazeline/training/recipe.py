@@ -1,7 +1,7 @@
 """Recipes: how to train, as a YAML file. Those that ship lie in `recipes/`."""
 
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 import msgspec
 import yaml
@@ -27,14 +27,14 @@ class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=Tr
 
     shares: dict[str, NonNegative] = {}
     """By store name: its weight in the batches. A store with 0 is for validation only."""
-    hold_out: dict[str, tuple[str | int, ...]] = {}
+    hold_out: dict[str, tuple[str, ...]] = {}
     """By store name: people for validation."""
     validation_share: Share = 0.0
     """The share of people to hold out of each store that `hold_out` does not name."""
     labels: Literal["2018", "scaled"] | None = None
     mirror_right_eye: bool = True
     pair_eyes: bool = False
-    augment: dict[Literal["camera_faults", "jitter", "mirror"], Settings] = {}
+    augment: dict[Literal["camera_faults", "jitter", "mirror", "shadows"], Settings] = {}
 
     steps: Count | None = None
     epochs: Positive = 10.0
@@ -60,6 +60,29 @@ class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=Tr
     format_version: int = RECIPE_VERSION
 
 
+class _TextLoader(yaml.BaseLoader):
+    """Leaves numbers as text for the field's type to settle: YAML would turn the person 0010 into 8."""
+
+    WORDS: ClassVar = {
+        "": None,
+        "null": None,
+        "~": None,
+        "true": True,
+        "yes": True,
+        "false": False,
+        "no": False,
+    }
+
+    def construct_scalar(self, node: Any) -> Any:
+        text = super().construct_scalar(node)
+        return text if node.style else self.WORDS.get(str(text).lower(), text)
+
+    def compose_node(self, parent: Any, index: Any) -> Any:
+        if self.check_event(yaml.AliasEvent):  # type: ignore[no-untyped-call]
+            raise yaml.YAMLError("aliases can grow without bound; write the value out")
+        return super().compose_node(parent, index)
+
+
 def recipe_names(folder: Path = RECIPE_FOLDER) -> list[str]:
     """The recipes that ship."""
     return sorted(path.stem for path in folder.glob("*.yaml"))
@@ -74,12 +97,12 @@ def read_fields(name_or_path: str | Path, *folders: Path) -> tuple[Path, dict[st
     if path.stat().st_size > MAX_RECIPE_BYTES:
         raise GazelineError(f"{path}: too large for a recipe, which has {MAX_RECIPE_BYTES} bytes at most")
     try:
-        fields = yaml.safe_load(path.read_bytes())
+        fields = yaml.load(path.read_bytes(), _TextLoader)
     except (yaml.YAMLError, ValueError, RecursionError) as error:
         raise GazelineError(f"{path}: not readable as YAML: {' '.join(str(error).split())}") from error
     if not isinstance(fields, dict):
         raise GazelineError(f"{path}: a recipe is a list of `field: value` lines")
-    if fields.get("format_version", RECIPE_VERSION) != RECIPE_VERSION:
+    if str(fields.get("format_version", RECIPE_VERSION)) != str(RECIPE_VERSION):
         raise GazelineError(f"{path}: this gazeline reads recipes of format version {RECIPE_VERSION}")
     return path, fields
 
@@ -94,10 +117,8 @@ def recipe_from_fields(fields: dict[str, Any], path: Path) -> Recipe:
         if "epochs" in fields:
             fields.setdefault("steps", None)
         fields = inherited | fields
-    if fields.get("labels") == 2018:
-        fields["labels"] = "2018"
     try:
-        # Not strict, since YAML reads 1e-3 as text.
+        # Not strict, since numbers arrive as text.
         return msgspec.convert(fields, Recipe, strict=False)
     except msgspec.ValidationError as error:
         raise GazelineError(f"{path}: {error}") from error

@@ -1,4 +1,9 @@
-extends: small
+# Under two minutes on one CPU core.
+extends: dpg-small
+steps: 3000
+learning_rate: 0.008
+weight_decay: 0.3
 augment:
-  jitter: {shift: 0.03, scale: 0.05}
   mirror: {}
+  jitter: {shift: 0.03, scale: 0.07}
+  shadows: {strength: 0.25}

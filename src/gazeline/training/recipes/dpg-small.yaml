@@ -1,1 +1,10 @@
-extends: small
+# Under two minutes on one CPU core.
+extends: basic
+steps: 5000
+batch_size: 32
+learning_rate: 0.01
+weight_decay: 0.2
+validations: 4
+augment:
+  jitter: {shift: 0.03, scale: 0.06}
+  shadows: {strength: 0.2}
