@@ -6,8 +6,9 @@ from pathlib import Path
 
 import pytest
 
+import gazeline
 from gazeline.media.sources import read_frames
-from gazeline.outputs.reading import read_table
+from gazeline.outputs.reading import read_table, results_of
 from tests.batch.study import rows_in, write_cut_off_video, write_still, write_video
 
 
@@ -18,6 +19,14 @@ def test_the_table_goes_to_standard_output_and_messages_do_not(track):
     assert (len(rows), run.failed) == (8, False)
     assert run.err.count("\n") == 1
     assert "field of view of 72 degrees is assumed" in run.err
+
+
+def test_the_command_and_the_library_give_equal_numbers(track, weights, shared_data):
+    photo = shared_data / "photos" / "group.jpg"
+    track(photo, "--mirrored", "--max-faces", 2, "-o", "t.jsonl")
+    [result] = gazeline.track(photo, model=weights, max_faces=2, mirrored=True)
+    assert len(result.faces) == 2
+    assert list(results_of(read_table("t.jsonl"))) == [result]
 
 
 def test_stills_in_a_folder_have_their_paths_and_no_time(track):

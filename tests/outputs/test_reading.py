@@ -47,6 +47,7 @@ def test_a_table_that_a_spreadsheet_saved_again_reads_the_same(tmp_path):
         ("t.csv", "a,b\n1,2\n", "no header names the column status"),
         ("t.csv", "status,yaw_deg\nok,1.5\nok,left\n", "line 3: yaw_deg is 'left'"),
         ("t.csv", "status,yaw_deg\nok,inf\n", "line 2: yaw_deg is 'inf'"),
+        ("t.csv", "status,yaw_deg\nok,1.5\n,1.5\n", "line 3: has no status"),
         ("t.jsonl", '{"status": "ok"}\n{"status": "ok", "yaw_deg": "left"}\n', "line 2: .*yaw_deg"),
         ("t.parquet", "status\nok\n", "not a readable Parquet table"),
     ],

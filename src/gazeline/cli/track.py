@@ -83,25 +83,17 @@ def track(
     output = None if output == Path("-") else output
     format = format_of(output, format)
     sources = find_inputs(inputs, overlay) if inputs else []
-    one_by_one = not (out_dir or cluster or jobs > 1)
-    for wrong, remedy in (
-        (
-            bool(inputs) == bool(manifest),
-            "name an image, a video, a folder or a camera's number, or else --manifest",
-        ),
-        (manifest and not out_dir, "--manifest writes a table for each recording; add --out-dir"),
-        (output and out_dir, "-o writes one table and --out-dir one for each input; choose one"),
-        (
-            (lsl or lsl_network) and not one_by_one,
-            "an LSL stream does not go with --out-dir, --jobs or --cluster",
-        ),
-        (
-            not one_by_one and any(each.is_camera for each in sources),
-            "a camera does not go with --out-dir, --jobs or --cluster; use -o",
-        ),
-    ):
-        if wrong:
-            raise GazelineError(remedy)
+    if bool(inputs) == bool(manifest):
+        raise GazelineError("name an image, a video, a folder or a camera's number, or else --manifest")
+    if manifest and not out_dir:
+        raise GazelineError("--manifest writes a table for each recording; add --out-dir")
+    if output and out_dir:
+        raise GazelineError("-o writes one table and --out-dir one for each input; choose one")
+    if out_dir or cluster or jobs > 1:
+        if lsl or lsl_network:
+            raise GazelineError("an LSL stream does not go with --out-dir, --jobs or --cluster")
+        if any(each.is_camera for each in sources):
+            raise GazelineError("a camera does not go with --out-dir, --jobs or --cluster; use -o")
     if jobs > 1 and not threads:
         threads = max((os.cpu_count() or 1) // jobs, 1)
     if format == Format.BIDS:

@@ -89,11 +89,19 @@ def _joined(blocks: Iterable[dict[str, Any]]) -> Table:
 def _csv_blocks(path: Path, required: Sequence[str]) -> Iterator[dict[str, Any]]:
     sheet = read_sheet(path, required)
     for rows in _in_blocks(sheet):
+        numeric = (column for column in COLUMNS if column in sheet.columns and column not in TEXT_COLUMNS)
         yield {
-            column: [row.text(column) for row in rows] if column in TEXT_COLUMNS else _numbers(rows, column)
-            for column in COLUMNS
-            if column in sheet.columns
+            "source": [row.text("source") for row in rows],
+            "status": [_status(row) for row in rows],
+            **{column: _numbers(rows, column) for column in numeric},
         }
+
+
+def _status(row: Row) -> str:
+    status = row.text("status").lower()
+    if not status and "status" in row.sheet.columns:
+        raise row.error("has no status; remove rows that were added to the table, such as totals")
+    return status
 
 
 def _numbers(rows: list[Row], column: str) -> Any:

@@ -7,8 +7,14 @@ const CAUSES = {
   NotReadableError: "Another program is using the camera. Close it, then try again.",
 };
 
-/** Seconds since 1970, on a clock that never jumps. */
-export const nowS = () => (performance.timeOrigin + performance.now()) / 1000;
+let originS = performance.timeOrigin / 1000;
+
+/** Seconds since 1970, on a steady clock. That clock can stop while the computer sleeps, and is then set again. */
+export function nowS(steadyS = performance.now() / 1000) {
+  const behindS = (Date.now() - performance.now()) / 1000 - originS;
+  if (behindS > 1) originS += behindS;
+  return originS + steadyS;
+}
 
 export async function listCameras() {
   return (await navigator.mediaDevices.enumerateDevices()).filter(({ kind }) => kind === "videoinput");
@@ -37,8 +43,8 @@ export async function* framesOf(track, video) {
   let offsetS = Infinity;
   for await (const [picture, cameraS] of window.MediaStreamTrackProcessor ? fromTrack(track) : fromVideo(track, video)) {
     // The frame that got here soonest ties the camera's clock to ours best.
-    offsetS = Math.min(offsetS, nowS() - cameraS);
-    yield { picture, timeS: cameraS + offsetS };
+    offsetS = Math.min(offsetS, performance.now() / 1000 - cameraS);
+    yield { picture, timeS: nowS(cameraS + offsetS) };
   }
 }
 

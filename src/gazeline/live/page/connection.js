@@ -2,7 +2,6 @@
 
 // One frame may be encoded while another is tracked. Any more would wait, so they are dropped.
 const MOST_FRAMES_UNDER_WAY = 2;
-const GIVE_UP_S = 1;
 
 const token = new URLSearchParams(location.search).get("token");
 
@@ -16,7 +15,7 @@ export class Connection {
   #asked = [];
 
   constructor({ onGaze, onState, onProblem, onClose }) {
-    this.#encoder.onmessage = ({ data }) => this.#socket.send(data);
+    this.#encoder.onmessage = ({ data }) => this.open && this.#socket.send(data);
     this.#socket.onmessage = ({ data }) => {
       const message = JSON.parse(data);
       if (message.state) onState(message.state);
@@ -42,7 +41,6 @@ export class Connection {
   }
 
   sendFrame({ picture, timeS }) {
-    this.#underWayS = this.#underWayS.filter((sentS) => timeS - sentS < GIVE_UP_S);
     if (!this.open || this.#underWayS.length >= MOST_FRAMES_UNDER_WAY) return picture.close();
     this.#underWayS.push(timeS);
     this.#encoder.postMessage({ picture, timeS }, [picture]);
