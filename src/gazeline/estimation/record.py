@@ -22,6 +22,8 @@ class NetworkInputs:
     face: PatchSpec | None = None
     head_pose: bool = False
     """`head_rad`: (batch, 2) pitch and yaw, seen from the virtual camera of the angles' origin."""
+    head_pose_optional: bool = False
+    """Whether `head_rad` may be NaN, for a pose that is unknown."""
     face_grid: bool = False
     """`face_grid`: (batch, 625), a 25x25 mask of the face's place in the frame."""
     mirror_right_eye: bool = True

@@ -1,6 +1,6 @@
 """An eyeball of real size, traced as spheres: a globe, a refracting cornea and the tissue beside them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -11,8 +11,6 @@ from gazeline.synthesis.lighting import Lighting
 from gazeline.synthesis.shading import dot, look_up, mix, normalized, ramp, smooth_noise, sphere_distance
 
 CORNEA_INDEX = 1.376
-TISSUE_SETBACK_MM = 2.2
-"""The kit's eye openings fit a 30 mm ball. That ball, set back this far, fills the corners beside the globe."""
 TISSUE_RGB = np.array([0.42, 0.21, 0.18], np.float32)
 _TEXTURE_PX_PER_MM = 5
 _TEXTURE_PX = 140
@@ -39,7 +37,7 @@ class EyeTraits:
 
 
 def random_eye_traits(rng: np.random.Generator) -> EyeTraits:
-    """Sizes follow adult averages: a 24 mm globe, a 7.8 mm corneal radius and an 11.8 mm iris."""
+    """Sizes follow adult averages: a 24 mm globe, a 7.8 mm corneal radius and a 12 mm iris."""
     fibres = cv2.resize(rng.standard_normal((70, 6), np.float32), (64, 256))
     centre_px = (_TEXTURE_PX / 2, _TEXTURE_PX / 2)
     flags = cv2.WARP_INVERSE_MAP | cv2.INTER_LINEAR | cv2.WARP_FILL_OUTLIERS
@@ -52,9 +50,9 @@ def random_eye_traits(rng: np.random.Generator) -> EyeTraits:
     return EyeTraits(
         globe_radius_mm=rng.normal(12, 0.35),
         cornea_radius_mm=rng.normal(7.8, 0.2),
-        iris_radius_mm=float(np.clip(rng.normal(5.9, 0.3), 5.1, 6.7)),
+        iris_radius_mm=float(np.clip(rng.normal(6, 0.28), 5.2, 6.8)),
         limbus_blur_mm=rng.uniform(0.35, 0.9),
-        lid_shadow=rng.uniform(0.1, 1.1),
+        lid_shadow=rng.uniform(0.2, 1.4),
         limbal_ring=rng.uniform(0.1, 0.75),
         pupil_nasal_up_mm=rng.normal((0.2, 0.1), 0.1),
         visual_axis_up_nasal_deg=rng.normal((1.5, 5), (1, 1.5)),
@@ -74,11 +72,20 @@ class Socket:
     globe_centre_mm: Floats
     globe_radius_mm: float
     tissue_radius_mm: float
+    tissue_setback_mm: float
+    """The kit's eye openings fit a 30 mm ball. Set back this far, it fills the corners beside the globe."""
+    pivot_behind_mm: Floats
+    """How far behind its centre the globe turns, for sideways and for vertical looks."""
+
+    def looking(self, gaze: Floats) -> "Socket":
+        """The globe slides as it turns: its pivot is about 14.5 mm behind the cornea sideways, and 12.5 vertically."""
+        slide_mm = np.append(self.pivot_behind_mm * gaze[:2], 0).astype(np.float32)
+        return replace(self, globe_centre_mm=self.globe_centre_mm + slide_mm)
 
     @property
     def tissue_centre_mm(self) -> Floats:
         """The centre of the ball that fills the corners."""
-        depth_mm = self.tissue_radius_mm - self.globe_radius_mm + TISSUE_SETBACK_MM
+        depth_mm = self.tissue_radius_mm - self.globe_radius_mm + self.tissue_setback_mm
         return self.globe_centre_mm + np.array([0, 0, depth_mm], np.float32)
 
     def surface_z_mm(self, places_mm: Floats) -> Floats:

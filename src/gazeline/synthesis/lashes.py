@@ -16,9 +16,9 @@ class LashRow:
         self, rng: np.random.Generator, count: int, length_mm: float, lift: float, curl: float
     ) -> None:
         """`lift` is the slope at the root and `curl` its growth toward the tip; positive is down."""
-        self._shares = 0.1 + 0.9 * rng.beta(1.5, 1.15, count)
+        self._shares = 0.1 + 0.9 * rng.beta(1.6, 1.05, count)
         self._lengths_mm = (
-            length_mm * rng.uniform(0.55, 1.1, count) * np.sin(np.pi * (0.05 + 0.78 * self._shares))
+            length_mm * rng.uniform(0.55, 1.1, count) * np.sin(np.pi * (0.05 + 0.74 * self._shares))
         )
         self._scatter = rng.normal((0, lift, 0), 0.14, (count, 3))
         self._curl = np.array([0, curl, 0])
@@ -39,5 +39,5 @@ class LashRow:
 def random_lashes(rng: np.random.Generator) -> tuple[LashRow, LashRow]:
     """An upper and a lower row."""
     length_mm = rng.uniform(3.5, 8.5)
-    upper = LashRow(rng, int(rng.integers(50, 150)), length_mm, rng.uniform(0, 0.65), -rng.uniform(0.1, 0.7))
+    upper = LashRow(rng, int(rng.integers(60, 170)), length_mm, rng.uniform(0.1, 0.8), -rng.uniform(0.1, 0.7))
     return upper, LashRow(rng, int(rng.integers(3, 28)), 0.45 * length_mm, 0.1, 0.3)

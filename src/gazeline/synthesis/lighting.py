@@ -69,9 +69,11 @@ class Lighting:
 
 def random_lighting(rng: np.random.Generator) -> Lighting:
     """Light in the camera's frame: a window or ceiling lamp, a screen near the camera, and the room."""
-    key_deg = (rng.uniform(-15, 65), rng.uniform(-85, 85))
+    from_window = rng.random() < 0.4
+    key_deg = rng.uniform((-10, 45), (30, 95)) if from_window else rng.uniform((-15, 0), (70, 70))
+    key_deg[1] *= rng.choice((-1, 1))
     screen_deg = rng.normal((-8, 0), (14, 18))
-    powers = rng.dirichlet((1.3, 1.0, 0.6)) + np.array([0.04, 0, 0])
+    powers = rng.dirichlet((1.2, 2.2 if from_window else 1.0, 0.6)) + np.array([0.04, 0, 0])
     warmth = rng.normal((0.03, 0.03, -0.1), 0.08)
     colours = (powers[:, None] * (1 + warmth[:, None] * np.array([1, 0, -1.3]))).astype(np.float32)
     return Lighting(

@@ -40,7 +40,7 @@ class Placement:
 def random_target_mm(person: Person, rng: np.random.Generator) -> Floats:
     """A point in the head model's frame that the eyes can reach."""
     while True:
-        pitch_deg, yaw_deg = rng.normal((-4, 0), (16, 19))
+        pitch_deg, yaw_deg = rng.normal((-5, 0), (15, 19))
         if np.hypot((pitch_deg + 5) / 34, yaw_deg / 40) < 1:
             distance_mm = 1 / rng.uniform(1 / 2500, 1 / 300)
             target_mm: Floats = person.origin_mm + distance_mm * direction_from_angles(
@@ -53,7 +53,7 @@ def random_head_rotation(person: Person, target_mm: Floats, rng: np.random.Gener
     """A head rotation before a camera straight ahead, for which the gaze at a target stays within limits."""
     gaze = person.face_axes.T @ (target_mm - person.origin_mm)
     while True:
-        head_deg = rng.normal((8, 0), (18, 22))
+        head_deg = rng.normal((7, 0), (17, 21))
         rotation = rotation_from_angles(np.radians(head_deg), np.radians(rng.normal(0, 7)))
         gaze_deg = np.degrees(angles_from_direction(rotation @ gaze))
         if np.abs([head_deg, gaze_deg]).max() < ANGLE_LIMIT_DEG:

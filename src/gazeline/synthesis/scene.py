@@ -45,7 +45,7 @@ def random_expression(rng: np.random.Generator, blink_share: float = 0.0) -> Exp
     return Expression(
         blink=min(rng.uniform(0.3, 1.5), 1) * (rng.random() < blink_share),
         squint=max(rng.normal(-0.1, 0.3), 0) + 0.6 * smile,
-        wide=rng.normal(0, 0.18),
+        wide=rng.normal(0, 0.14),
         brows=rng.normal(0, 0.25),
         smile=smile,
         pupil_radius_mm=rng.uniform(1.1, 3.1),
@@ -63,8 +63,8 @@ def _open_eye_weights(person: Person, expression: Expression, gaze: Floats, outw
         "cheekSquint": 0.6 * expression.squint,
         "eyeLookUp": following * max(pitch_deg, 0) / 26,
         "eyeLookDown": following * max(-pitch_deg, 0) / 33,
-        "eyeLookIn": max(outward * yaw_deg, 0) / 70,
-        "eyeLookOut": max(-outward * yaw_deg, 0) / 70,
+        "eyeLookIn": max(outward * yaw_deg, 0) / 60,
+        "eyeLookOut": max(-outward * yaw_deg, 0) / 60,
         "browDown": max(-expression.brows, 0),
         "browInnerUp": max(expression.brows, 0),
         "browOuterUp": max(expression.brows, 0),
@@ -93,23 +93,24 @@ class Scene:
         """Both visual axes meet at `target_mm`."""
         self.person, model = person, person.model
         gazes = [unit(target_mm - socket.globe_centre_mm) for socket in person.sockets]
+        sockets = [socket.looking(gaze) for socket, gaze in zip(person.sockets, gazes, strict=True)]
         self.eyeballs = [
             Eyeball(person.eye_traits, socket, gaze, expression.pupil_radius_mm)
-            for socket, gaze in zip(person.sockets, gazes, strict=True)
+            for socket, gaze in zip(sockets, gazes, strict=True)
         ]
         weights = np.array(
             [
                 _open_eye_weights(person, expression, gaze, socket.outward)
-                for socket, gaze in zip(person.sockets, gazes, strict=True)
+                for socket, gaze in zip(sockets, gazes, strict=True)
             ]
         )
-        skin_mm = person.skin_mm(weights)
+        skin_mm = person.skin_mm(weights, sockets)
         if expression.blink:
             # The kit's blink shape lowers the lid by 7.9 mm; the extra half millimetre seals it.
             weights[:, EXPRESSIONS.index("eyeBlink")] += (
                 expression.blink * (_lid_gaps_mm(person, skin_mm) + 0.5) / 7.9
             )
-            skin_mm = person.skin_mm(weights)
+            skin_mm = person.skin_mm(weights, sockets)
         self.openness = np.clip(_lid_gaps_mm(person, skin_mm) / FULLY_OPEN_MM, 0, 1)
         self.lashes_mm = np.concatenate(
             [
@@ -137,7 +138,7 @@ class Scene:
     def _measure_shadows(self) -> None:
         """For skin vertices and then a grid on each eye: what each direction of the fan reaches and gives."""
         points_mm, normals = [self.vertices_mm], [self.normals]
-        for socket in self.person.sockets:
+        for socket in (eyeball.socket for eyeball in self.eyeballs):
             places_mm = _EYE_GRID_MM + socket.globe_centre_mm[:2]
             points_mm.append(np.column_stack([places_mm, socket.surface_z_mm(places_mm)]))
             # Light spreads inside the sclera, which flattens its shading.

@@ -92,8 +92,8 @@ class Skin:
             return curve
 
         draw, dark = style.uniform, self._darkness
-        self._stroke(dark, beside(upper, -draw(-1, 3)), 12, 3, draw(0, 0.45))  # The socket's thin skin.
-        self._stroke(dark, beside(upper, -draw(1, 5)), 5, 1.6, draw(-0.1, 0.4))  # Shaded lid.
+        self._stroke(dark, beside(upper, -draw(-1, 3)), 12, 3, draw(0.05, 0.55))  # The socket's thin skin.
+        self._stroke(dark, beside(upper, -draw(1, 5)), 5, 1.6, draw(-0.1, 0.5))  # Shaded lid.
         self._stroke(dark, beside(lower, draw(3, 7), 0, 11), 3, 1.6, draw(-0.05, 0.35))  # Dark circle.
         self._stroke(dark, beside(lower, draw(1.5, 3)), 1.5, 0.7, draw(-0.25, 0.1))  # The lower lid's roll.
         self._stroke(self._redness, np.stack([upper, lower]), 1.2, 0.5, draw(0.1, 0.6))
@@ -104,7 +104,11 @@ class Skin:
             lid, down_mm = (upper, -draw(3, 14)) if style.random() < 0.4 else (lower, draw(2, 10))
             wrinkle = beside(lid, down_mm, int(style.integers(0, 5)), int(style.integers(8, 15)))
             self._stroke(dark, wrinkle, 0.3, draw(0.15, 0.5), draw(0.1, 0.5))
-        self._stroke(dark, beside(upper, -0.5, 1), draw(0.5, 1.3), 0.3, draw(0.4, 2))  # Lash roots.
+        self._stroke(dark, beside(upper, -0.5, 1), draw(0.6, 1.8), 0.35, draw(0.5, 2.2))  # Lash roots.
+        tail = upper[-1] + np.array([[-3, -1.5], [0, -0.2], [draw(2, 7), draw(0, 3)]]) * (OUTWARD[side], 1)
+        self._stroke(dark, tail[None], draw(0.8, 2.5), 0.7, draw(0.1, 1))  # The fold beyond the outer corner.
+        duct = upper[0] + np.array([[1.5, -0.5], [-draw(0, 3), draw(0, 1.5)]]) * (OUTWARD[side], 1)
+        self._stroke(dark, duct[None], draw(1, 2.5), 0.6, draw(0, 0.8))  # The inner corner.
         self._stroke(dark, beside(lower, 0.9, 3), 0.5, 0.35, draw(-0.1, 0.35))
         self._stroke(dark, beside(lower, -0.1), 0.7, 0.25, draw(-0.5, 0.15))  # The wet, pale edge.
         if style.random() < 0.14:  # Liner and eye shadow.

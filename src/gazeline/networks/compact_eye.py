@@ -1,0 +1,91 @@
+"""The network of the shipped weights."""
+
+from typing import Any, ClassVar
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from gazeline.estimation.record import NetworkInputs
+from gazeline.geometry.patches import STANDARD_EYE
+from gazeline.networks.base import Batch, GazeNetwork
+
+_ANGLE_SCALE_RAD = 0.3
+_TYPICAL_ERROR_RAD = 0.08
+_HEAD_NOISE_RAD = 0.08
+_UNKNOWN_HEAD_SHARE = 0.35
+_IRIS_HIDDEN_BELOW_OPENNESS = 0.25
+
+
+def _convolution(inputs: int, outputs: int, size: int = 3, stride: int = 1) -> list[nn.Module]:
+    convolution = nn.Conv2d(inputs, outputs, size, stride, size // 2, bias=False)
+    return [convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True)]
+
+
+def _length(angles_rad: Tensor) -> Tensor:
+    return (angles_rad.square().sum(dim=1) + 1e-5).sqrt()
+
+
+class CompactEye(GazeNetwork):
+    """A plain stack of convolutions on one eye; it also gives its expected error and the eye's openness."""
+
+    variants: ClassVar[dict[str, dict[str, Any]]] = {"compact-eye": {}}
+
+    def __init__(
+        self, *, widths: tuple[int, ...] = (32, 64, 96, 128), hidden: int = 128, pair_weight: float = 0.0
+    ) -> None:
+        """Each of `widths` is a stage that halves the picture. `pair_weight` needs a recipe with `pair_looks`."""
+        super().__init__()
+        self.inputs = NetworkInputs(eye=STANDARD_EYE, head_pose=True, head_pose_optional=True)
+        self.pair_weight = pair_weight
+        layers: list[nn.Module] = []
+        channels, (height, width) = 1, STANDARD_EYE.shape
+        for stage_width in widths:
+            layers += _convolution(channels, stage_width, size=3 if layers else 5, stride=2)
+            layers += _convolution(stage_width, stage_width)
+            channels, height, width = stage_width, -(-height // 2), -(-width // 2)
+        self.features = nn.Sequential(*layers, nn.Flatten())
+        self.from_eye = nn.Linear(channels * height * width, hidden)
+        self.from_head = nn.Linear(2, hidden, bias=False)
+        self.answer = nn.Linear(hidden, 4)
+
+    def forward(self, batch: Batch) -> Batch:
+        features = self.features(batch["eye"] / 127.5 - 1)
+        # Half precision would round the angles to a few tenths of a degree.
+        with torch.autocast(features.device.type, enabled=False):
+            hidden = self.from_eye(features.float()) + self.from_head(self._head_clue(batch["head_rad"]))
+            answer = self.answer(functional.relu(hidden))
+        return {
+            "gaze_rad": _ANGLE_SCALE_RAD * answer[:, :2],
+            "error_rad": _TYPICAL_ERROR_RAD * answer[:, 2].exp(),
+            "openness": answer[:, 3].sigmoid(),
+        }
+
+    def _head_clue(self, head_rad: Tensor) -> Tensor:
+        """The head's yaw, and whether it is known. Pitch is left out: each face model has its own zero."""
+        yaw_rad = head_rad[:, 1:].float()
+        # NaN fails any comparison.
+        known = yaw_rad.abs() < torch.pi
+        if self.training:
+            yaw_rad = yaw_rad + _HEAD_NOISE_RAD * torch.randn_like(yaw_rad)
+            known &= torch.rand_like(yaw_rad) > _UNKNOWN_HEAD_SHARE
+        return torch.cat([torch.where(known, yaw_rad / _ANGLE_SCALE_RAD, 0), known.float()], dim=1)
+
+    def loss(self, outputs: Batch, batch: Batch) -> Tensor:
+        """The angular error, the likelihood of that error, and the error of openness where it is known."""
+        pitch_rad = batch["gaze_rad"][:, 0]
+        miss_rad = (outputs["gaze_rad"] - batch["gaze_rad"]) * torch.stack(
+            [torch.ones_like(pitch_rad), pitch_rad.cos()], dim=1
+        )
+        error_rad = _length(miss_rad)
+        openness = batch["openness"].nan_to_num(1.0)
+        visible = (openness / _IRIS_HIDDEN_BELOW_OPENNESS).clamp(0.1, 1)
+        # This is least where the expected error is the mean of the real one.
+        surprise = error_rad.detach() / outputs["error_rad"] + outputs["error_rad"].log()
+        openness_miss = (outputs["openness"] - openness).abs() * batch["openness"].isfinite()
+        loss = (visible * error_rad + 0.025 * surprise + 0.15 * openness_miss).mean()
+        if self.pair_weight:
+            # Two looks of one eye should miss alike: that part of the error is what calibration removes.
+            unlike_rad = _length(miss_rad[::2] - miss_rad[1::2])
+            loss = loss + self.pair_weight * (torch.minimum(visible[::2], visible[1::2]) * unlike_rad).mean()
+        return loss
