@@ -11,7 +11,8 @@ from pathlib import Path
 import torch
 
 from gazeline.datasets.store import Store
-from gazeline.training.loop import Training, make_fabric
+from gazeline.training.devices import make_fabric
+from gazeline.training.loop import Training
 from gazeline.training.plan import choose_recipe, make_plan
 
 WARM_UP_STEPS = 3
@@ -21,7 +22,7 @@ def time_steps(store, network, steps):
     """CPU seconds a step, for input and for learning, and the batch size."""
     plan = make_plan([store], *choose_recipe(network, None))
     with tempfile.TemporaryDirectory() as run:
-        training = Training(make_fabric(plan, devices=1), Path(run), plan)
+        training = Training(make_fabric(plan.recipe, 1, Path(run)), Path(run), plan)
     input_s = learning_s = 0.0
     for step in range(-WARM_UP_STEPS, steps):
         began = time.process_time()

@@ -57,7 +57,11 @@ def test_the_record_tells_where_the_weights_came_from(run, toy, tmp_path):
 
 
 def test_eight_bits_are_measured_and_refused_if_answers_move(run, tmp_path, monkeypatch):
-    assert export_run(run, tmp_path / "int8.onnx", int8=True).quantized
+    # Drawn eyes say nothing about the real limit, so it is moved to either side of their shift.
+    monkeypatch.setattr(export, "MAX_MEAN_INT8_SHIFT_DEG", 1.0)
+    record = export_run(run, tmp_path / "int8.onnx", int8=True)
+    assert record.quantized
+    assert record.measured_error_deg != load_trained(run)[1].errors_deg
     assert b"QuantizeLinear" in (tmp_path / "int8.onnx").read_bytes()
     monkeypatch.setattr(export, "MAX_MEAN_INT8_SHIFT_DEG", 1e-4)
     with pytest.raises(GazelineError, match="export without --int8"):

@@ -10,10 +10,10 @@ from msgspec.structs import replace
 
 from gazeline.errors import GazelineError
 from gazeline.training import loop
-from gazeline.training.checkpoint import CHECKPOINT_NAME, load_trained, read_checkpoint
+from gazeline.training.checkpoint import load_trained, read_checkpoint
 from gazeline.training.feeding import errors_by_store_deg, torch_predictor
 from gazeline.training.loop import Training, train_run
-from gazeline.training.plan import choose_recipe, make_plan
+from gazeline.training.plan import CHECKPOINT_NAME, choose_recipe, make_plan
 from gazeline.training.recipe import Recipe
 from gazeline.training.stopping import StoppedError
 
@@ -136,9 +136,7 @@ def test_divergence_and_damage_are_named(toy, tmp_path):
         train_run(tmp_path, plan)
 
 
-def test_two_processes_stop_on_sigterm_and_learn_what_one_does(toy, tmp_path, monkeypatch):
-    monkeypatch.setenv("MASTER_ADDR", "127.0.0.1")
-    monkeypatch.setenv("GLOO_SOCKET_IFNAME", "lo")
+def test_two_processes_stop_on_sigterm_and_learn_what_one_does(toy, tmp_path):
     recipe = tmp_path / "recipe.yaml"
     recipe.write_text("{steps: 60, batch_size: 8, optimizer: sgd, mixed_precision: no, validations: 60}")
     # Without OpenVINO, which training must not need.

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 from msgspec.structs import replace
 
 from gazeline.datasets.store import Store
@@ -12,9 +13,8 @@ from gazeline.evaluation.experiment import Entrant, Experiment
 from gazeline.evaluation.predictions import PREDICTIONS_FILE, Cell, read_predictions
 from gazeline.evaluation.protocols import make_folds
 from gazeline.evaluation.scoring import score_run
-from gazeline.training.checkpoint import CHECKPOINT_NAME
 from gazeline.training.loop import train_run
-from gazeline.training.plan import Plan, make_plan
+from gazeline.training.plan import CHECKPOINT_NAME, Plan, make_plan
 from gazeline.training.samples import Samples
 
 
@@ -78,8 +78,10 @@ def plan_cells(
 
 
 def _same_people(first: Store, second: Store) -> bool:
-    """Whether one data set was prepared twice, under two names: sets share ids such as p01, but not all."""
-    return len(first) == len(second) and first.info.people == second.info.people
+    """Ids such as p01 tell nothing. But a set prepared twice has equal labels, and the MPII sets are one."""
+    labels = [column for column in first.info.columns if column.endswith("gaze_rad") and column in second]
+    twice = any(np.array_equal(first[column], second[column], equal_nan=True) for column in labels)
+    return twice or all("mpii" in store.info.name.lower() for store in (first, second))
 
 
 def run_cell(job: CellJob, *, devices: int | None = None, threads: int | None = None) -> float:

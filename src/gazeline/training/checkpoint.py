@@ -13,10 +13,9 @@ from gazeline.errors import GazelineError
 from gazeline.files import whole_or_absent
 from gazeline.networks.registry import build_network
 from gazeline.training.feeding import FedNetwork
-from gazeline.training.plan import read_plan
+from gazeline.training.plan import CHECKPOINT_NAME, read_plan
 
 CHECKPOINT_VERSION = 1
-CHECKPOINT_NAME = "checkpoint.safetensors"
 
 Tensors = Mapping[str, Tensor]
 

@@ -1,8 +1,11 @@
 """The training loop, on Lightning Fabric: any device, mixed precision, several processes."""
 
 import logging
+import tempfile
 import time
+from contextlib import nullcontext
 from copy import deepcopy
+from functools import partial
 from pathlib import Path
 from statistics import fmean
 
@@ -10,7 +13,7 @@ import msgspec
 import numpy as np
 import torch
 from lightning.fabric import Fabric
-from lightning.fabric.plugins.environments.lightning import LightningEnvironment
+from torch.multiprocessing.spawn import ProcessException
 
 from gazeline.errors import GazelineError
 from gazeline.networks.base import Batch, FittedModel
@@ -18,6 +21,7 @@ from gazeline.networks.registry import build_network, network_class
 from gazeline.training import checkpoint
 from gazeline.training.augmentation import make_augmentations
 from gazeline.training.checkpoint import Progress
+from gazeline.training.devices import make_fabric
 from gazeline.training.feeding import (
     FedNetwork,
     errors_by_store_deg,
@@ -33,7 +37,7 @@ from gazeline.training.optimization import (
     restore_optimizer,
 )
 from gazeline.training.order import BatchOrder
-from gazeline.training.plan import Plan, open_run
+from gazeline.training.plan import CHECKPOINT_NAME, Plan, open_run, read_plan
 from gazeline.training.stopping import StoppedError, stop_requests
 
 CHECKPOINT_EVERY_S = 30.0
@@ -46,15 +50,22 @@ log = logging.getLogger(__name__)
 
 def train_run(run: Path, plan: Plan, *, devices: int | None = None, threads: int | None = None) -> Progress:
     """Train, or go on training, until the plan is done. A signal to stop raises `StoppedError`."""
-    fabric = make_fabric(plan, devices)
     # Faults in the data or the recipe show before a folder is made, and in one process.
-    BatchOrder(plan.samples(), plan.recipe)
+    plan.samples()
     make_augmentations(plan.recipe)
-    open_run(run, plan)
-    if issubclass(network_class(plan.network), FittedModel):
-        return _fit_at_once(run, plan)
-    with stop_requests(tell_children=fabric.world_size > 1):
-        outcome = fabric.launch(_train_in_process, run, plan, threads)  # type: ignore[arg-type]
+    with tempfile.TemporaryDirectory() as meeting_folder:
+        fabric = make_fabric(plan.recipe, devices, Path(meeting_folder))
+        open_run(run, plan)
+        if issubclass(network_class(plan.network), FittedModel):
+            return _fit_at_once(run, plan)
+        several = fabric.world_size > 1
+        work = partial(_train_in_process, run, threads, several and log.isEnabledFor(logging.INFO))
+        with stop_requests(tell_children=True) if several else nullcontext():
+            try:
+                outcome = fabric.launch(work)
+            except ProcessException as error:
+                cause = str(error).strip().splitlines()[-1]
+                raise GazelineError(f"{run}: a training process ended early ({cause})") from error
     if isinstance(outcome, GazelineError):
         raise outcome
     assert isinstance(outcome, Progress)
@@ -66,7 +77,7 @@ def train_run(run: Path, plan: Plan, *, devices: int | None = None, threads: int
 
 
 def _fit_at_once(run: Path, plan: Plan) -> Progress:
-    if (run / checkpoint.CHECKPOINT_NAME).exists():
+    if (run / CHECKPOINT_NAME).exists():
         return checkpoint.read_checkpoint(run)[0]
     samples, model = plan.samples(), FedNetwork(build_network(plan.network, plan.recipe.settings))
     assert isinstance(model.network, FittedModel)
@@ -77,33 +88,16 @@ def _fit_at_once(run: Path, plan: Plan) -> Progress:
     return progress
 
 
-def make_fabric(plan: Plan, devices: int | None) -> Fabric:
-    """Every GPU if there are any, or else the CPU, at the lowest precision that is fast there."""
-    for name in ("lightning.fabric", "lightning.pytorch"):
-        logging.getLogger(name).setLevel(logging.WARNING)
-    gpus = torch.cuda.device_count()
-    devices = devices or gpus or 1
-    if plan.recipe.batch_size % (devices * (2 if plan.recipe.pair_eyes else 1)):
-        raise GazelineError(f"batch_size {plan.recipe.batch_size} does not divide among {devices} devices")
-    if gpus:
-        mixed = "bf16-mixed" if torch.cuda.is_bf16_supported(including_emulation=False) else "16-mixed"
-    else:
-        mixed = "bf16-mixed" if torch.cpu._is_avx512_bf16_supported() else "32-true"
-    return Fabric(
-        accelerator="cuda" if gpus else "cpu",
-        devices=devices,
-        strategy="ddp_spawn" if devices > 1 else "auto",
-        precision=mixed if plan.recipe.mixed_precision else "32-true",  # type: ignore[arg-type]
-        # A run starts its own processes, so that a job array's task is not taken for one rank of many.
-        plugins=LightningEnvironment(),
-    )
-
-
-def _train_in_process(fabric: Fabric, run: Path, plan: Plan, threads: int | None) -> Progress | GazelineError:
+def _train_in_process(
+    run: Path, threads: int | None, verbose: bool, fabric: Fabric
+) -> Progress | GazelineError:
+    if verbose:  # A spawned process has lost its parent's handlers.
+        log.setLevel(logging.INFO)
+        log.addHandler(logging.StreamHandler())
     if threads:
         torch.set_num_threads(threads)
     try:
-        return Training(fabric, run, plan).run_to_end()
+        return Training(fabric, run, read_plan(run)).run_to_end()
     except GazelineError as error:
         return error  # Raised, it would leave a spawned process as a traceback.
 
@@ -118,7 +112,7 @@ class Training:
         self.augmentations = make_augmentations(self.recipe)
         self.full_steps = self.recipe.steps or max(round(self.recipe.epochs * self.order.steps_per_pass), 1)
 
-        resuming = (run / checkpoint.CHECKPOINT_NAME).exists()
+        resuming = (run / CHECKPOINT_NAME).exists()
         self.progress, saved = checkpoint.read_checkpoint(run) if resuming else (Progress(), {})
         self.progress.steps = min(self.full_steps, plan.max_steps or self.full_steps)
         self.model = self._build_model(saved.get("network"))
@@ -156,13 +150,13 @@ class Training:
             stop = False
             while not (progress.finished or stop):
                 losses.append(self.learn(self.next_batch()))
-                stop = requested.is_set()
+                stop, save = requested.is_set(), time.monotonic() > save_at_s
                 if self.fabric.world_size > 1:
-                    stop = bool(self.fabric.all_reduce(torch.tensor(float(stop)), reduce_op="sum"))
+                    stop, save = self._mean_of_processes(torch.tensor([stop, save]).float()).bool().tolist()
                 validate = progress.finished or progress.step % validate_every == 0
-                save = progress.finished or stop or time.monotonic() > save_at_s
+                save = save or stop or progress.finished
                 if validate or save or progress.step % LOG_EVERY_STEPS == 0:
-                    self._report(torch.stack(losses).mean().item(), validate)
+                    self._report(self._mean_of_processes(torch.stack(losses).mean()).item(), validate)
                     losses.clear()
                 if save:
                     began_s = time.monotonic()
@@ -205,6 +199,9 @@ class Training:
         if not self.best:
             progress.errors_deg = {}
         return loss.detach()
+
+    def _mean_of_processes(self, values: torch.Tensor) -> torch.Tensor:
+        return torch.as_tensor(self.fabric.all_reduce(values))
 
     def _report(self, loss: float, validate: bool) -> None:
         progress = self.progress

@@ -3,7 +3,6 @@
 import numpy as np
 
 from gazeline.arrays import Indices
-from gazeline.errors import GazelineError
 from gazeline.training.recipe import Recipe
 from gazeline.training.samples import Samples
 
@@ -14,8 +13,6 @@ class BatchOrder:
     def __init__(self, samples: Samples, recipe: Recipe) -> None:
         store, row = samples.labels["store"], samples.labels["row"]
         if recipe.pair_eyes and samples.inputs.single_eye:
-            if recipe.batch_size % 2:
-                raise GazelineError(f"batch_size is {recipe.batch_size}; `pair_eyes` needs an even one")
             # A row's first and last sample: both eyes, or its only eye twice.
             first = np.flatnonzero((np.diff(row, prepend=-1) != 0) | (np.diff(store, prepend=-1) != 0))
             draws = np.stack([first, np.append(first[1:], len(row)) - 1], axis=1)

@@ -1,6 +1,7 @@
 """A run's plan: the network, the recipe, and who is trained on. It is the run folder's `run.json`."""
 
 import logging
+import shutil
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -20,6 +21,7 @@ from gazeline.training.recipe import Recipe, load_recipe, recipe_names
 from gazeline.training.samples import Samples
 
 RUN_VERSION = 1
+CHECKPOINT_NAME = "checkpoint.safetensors"
 log = logging.getLogger(__name__)
 
 
@@ -151,8 +153,10 @@ def open_run(run: Path, plan: Plan) -> None:
         stores = tuple(replace(use, folder="") for use in plan.stores)
         return msgspec.json.decode(msgspec.json.encode(replace(plan, stores=stores, max_steps=None)))
 
+    for draft in run.glob(".partial-*"):  # What a kill in the middle of a save leaves.
+        shutil.rmtree(draft, ignore_errors=True)
     if not (run / "run.json").is_file():
         refuse_used_folder(run)
-    elif essence(read_plan(run)) != essence(plan):
+    elif (run / CHECKPOINT_NAME).exists() and essence(read_plan(run)) != essence(plan):
         raise GazelineError(f"{run}: holds a run with another network, recipe or data; choose another name")
     write_json(run / "run.json", plan)
