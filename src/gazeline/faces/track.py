@@ -17,8 +17,8 @@ _VELOCITY_S = 0.3
 # Variances are in units of the mesh's own.
 _MAX_FLOW_VARIANCE = 1.0
 _DRIFT_PER_FRAME = 0.02
-_SURPRISE = 0.008
-"""A disagreement about the eyes of this share of the crop, some 2 mm, counts as one such unit."""
+_SURPRISE = 0.02
+"""A disagreement about the eyes of this share of the crop, some 5 mm, counts as one such unit."""
 
 
 class Track:
