@@ -3,7 +3,6 @@
 import os
 import sys
 from importlib import import_module
-from importlib.util import find_spec
 
 import typer
 
@@ -45,8 +44,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 for command in COMMANDS:
-    if find_spec(f"gazeline.cli.{command}"):
-        app.command()(getattr(import_module(f"gazeline.cli.{command}"), command))
+    app.command()(getattr(import_module(f"gazeline.cli.{command}"), command))
 
 
 def main() -> None:

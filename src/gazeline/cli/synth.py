@@ -1,4 +1,4 @@
-"""`gazeline synth`"""
+"""`gazeline synth`."""
 
 from pathlib import Path
 from typing import Annotated, Literal

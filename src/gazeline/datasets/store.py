@@ -8,6 +8,7 @@ A row is one moment of one person. Columns (any may be absent; unknown numbers a
 - `left_distance_mm`, `right_distance_mm`, `face_distance_mm`: the real distance, to convert scaled labels.
 - `left_openness`, `right_openness`: 0 closed to 1 open.
 - `brightness`, `brightness_difference`, `contrast`, `sharpness`: from before equalization.
+- `face_grid`: a 25x25 mask of the face's place in its frame.
 - `person`: an index into `StoreInfo.people`.
 """
 

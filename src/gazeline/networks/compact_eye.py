@@ -34,7 +34,7 @@ class CompactEye(GazeNetwork):
     def __init__(
         self, *, widths: tuple[int, ...] = (32, 64, 96, 128), hidden: int = 128, pair_weight: float = 0.0
     ) -> None:
-        """Each of `widths` is a stage that halves the picture. `pair_weight` needs a recipe with `pair_looks`."""
+        """Each of `widths` is a stage that halves the picture. `pair_weight` needs `pair_looks`."""
         super().__init__()
         self.inputs = NetworkInputs(eye=STANDARD_EYE, head_pose=True, head_pose_optional=True)
         self.pair_weight = pair_weight

@@ -19,7 +19,7 @@ from gazeline.synthesis.scene import Scene, random_expression
 
 LOOKS_PER_PERSON = 4
 VIEWS_PER_LOOK = 5
-"""Building a scene costs as much as several patches, so each is seen from several places, in several lights."""
+"""A scene costs as much as several patches, so each is seen from several places, in several lights."""
 PATCHES_PER_PERSON = LOOKS_PER_PERSON * VIEWS_PER_LOOK * len(SIDES)
 _BLINK_SHARE = 0.07
 _UNIT_CAMERA = Camera(1, 1, 0, 0)

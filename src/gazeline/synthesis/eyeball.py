@@ -78,7 +78,7 @@ class Socket:
     """How far behind its centre the globe turns, for sideways and for vertical looks."""
 
     def looking(self, gaze: Floats) -> "Socket":
-        """The globe slides as it turns: its pivot is about 14.5 mm behind the cornea sideways, and 12.5 vertically."""
+        """The globe slides: it pivots about 14.5 mm behind the cornea sideways, and 12.5 vertically."""
         slide_mm = np.append(self.pivot_behind_mm * gaze[:2], 0).astype(np.float32)
         return replace(self, globe_centre_mm=self.globe_centre_mm + slide_mm)
 

@@ -17,10 +17,20 @@ SIDES = ("right", "left")
 OUTWARD = (-1.0, 1.0)
 """The sign of x toward each side's temple."""
 
-EXPRESSIONS = (
-    "eyeBlink eyeWide eyeSquint cheekSquint eyeLookUp eyeLookDown eyeLookIn eyeLookOut "
-    "browDown browInnerUp browOuterUp mouthSmile"
-).split()
+EXPRESSIONS = [
+    "eyeBlink",
+    "eyeWide",
+    "eyeSquint",
+    "cheekSquint",
+    "eyeLookUp",
+    "eyeLookDown",
+    "eyeLookIn",
+    "eyeLookOut",
+    "browDown",
+    "browInnerUp",
+    "browOuterUp",
+    "mouthSmile",
+]
 
 # The vertex ranges of ICT-FaceKit's topology.
 SKIN_VERTICES = 14062

@@ -95,7 +95,7 @@ class Person:
         across = unit(left_mm - right_mm)
         backward = unit(np.cross(across, mouth_mm - self.origin_mm))
         self.face_axes = np.column_stack([across, np.cross(backward, across), backward])
-        """The axes of the six-point face model, by which head pose is measured. They lean back about 10 degrees."""
+        """The six-point face model's axes, by which head pose is measured. They lean back 10 degrees."""
 
     def _place_sockets(self, rng: np.random.Generator) -> list[Socket]:
         shift_mm = rng.normal((0.2, 0.1, 0.1), (0.45, 0.5, 0.4))

@@ -12,7 +12,7 @@ from gazeline.synthesis.scene import EYE_GRID_SHAPE, EYE_GRID_STEP_MM, Scene
 from gazeline.synthesis.shading import look_up, normalized
 
 _LID_OVER_CORNEA_MM = 2.5
-"""Real lids ride over the cornea's bulge. The mesh does not, so skin this close behind it counts as in front."""
+"""Real lids ride over the cornea. The mesh does not, so skin this close behind it counts as in front."""
 
 
 @dataclass(frozen=True)
@@ -104,7 +104,7 @@ def _shade_skin(
 
 
 def _lash_transparency(scene: Scene, view: View) -> Floats:
-    """Lashes are far thinner than a pixel, so they are drawn as faint lines, where tracing would miss them."""
+    """Lashes are far thinner than a pixel, so rays would miss them; they are drawn as faint lines."""
     curves_px = view.project_px(scene.lashes_mm)
     in_picture = ((curves_px[:, 1] > -8) & (curves_px[:, 1] < (view.width_px + 8, view.height_px + 8))).all(
         axis=1

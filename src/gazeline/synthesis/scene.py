@@ -1,4 +1,4 @@
-"""A person at one instant: lids and eyes set for a target, and the shadows of that shape. Any view can follow."""
+"""A person at one instant: lids and eyes set for a target, and the shadows of that shape."""
 
 from dataclasses import dataclass
 

@@ -20,6 +20,8 @@ def orthogonalized(matrix: Tensor) -> Tensor:
         return orthogonalized(matrix.T).T
     linear, cubic, quintic = _POLYNOMIAL
     result = matrix / (torch.linalg.vector_norm(matrix) + 1e-7)
+    if matrix.is_cuda or torch.cpu._is_avx512_bf16_supported():
+        result = result.bfloat16()
     for _ in range(_ITERATIONS):
         gram = result @ result.T
         result = torch.addmm(

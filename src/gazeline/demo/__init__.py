@@ -1,0 +1,1 @@
+"""A rendered clip that ships with the package, and a run on it."""
