@@ -134,7 +134,7 @@ def test_shares_pairs_and_held_out_people(toy, tmp_path):
         toy_store(tmp_path / "lefts", rows=2, without=["right"]),
         toy_store(tmp_path / "check", rows=2),
     ]
-    recipe = Recipe(shares={"toy": 1, "lefts": 3, "check": 0}, hold_out={"toy": ("p1",)}, pair_eyes=True)
+    recipe = Recipe(shares={"toy": 1, "lefts": 3, "check": 0}, hold_out={"toy": ("p1",)}, pair_looks=True)
     plan = make_plan(stores, "lenet", recipe)
     samples = plan.samples()
     order = BatchOrder(samples, recipe)

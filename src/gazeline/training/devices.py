@@ -41,10 +41,10 @@ def make_fabric(recipe: Recipe, devices: int | None, meeting_folder: Path) -> Fa
     devices = devices or gpus or 1
     if devices > gpus > 0:
         raise GazelineError(f"--devices is {devices}, and there are {gpus} GPUs")
-    if recipe.batch_size % (devices * (2 if recipe.pair_eyes else 1)):
+    if recipe.batch_size % (devices * (2 if recipe.pair_looks else 1)):
         raise GazelineError(
             f"batch_size {recipe.batch_size} does not divide among {devices} devices"
-            + (", in pairs of eyes" if recipe.pair_eyes else "")
+            + (", in pairs" if recipe.pair_looks else "")
         )
     if gpus:
         mixed = "bf16-mixed" if torch.cuda.is_bf16_supported(including_emulation=False) else "16-mixed"

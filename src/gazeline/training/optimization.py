@@ -5,6 +5,7 @@ import math
 import torch
 from torch import nn
 
+from gazeline.training.muon import Muon
 from gazeline.training.recipe import Recipe
 
 
@@ -17,7 +18,7 @@ def make_optimizer(model: nn.Module, recipe: Recipe, *, fused: bool) -> torch.op
     ]
     if recipe.optimizer == "sgd":
         return torch.optim.SGD(groups, recipe.learning_rate, momentum=recipe.betas[0], fused=fused)
-    kind = torch.optim.AdamW if recipe.optimizer == "adamw" else torch.optim.Adam
+    kind = {"adamw": torch.optim.AdamW, "adam": torch.optim.Adam, "muon": Muon}[recipe.optimizer]
     return kind(groups, recipe.learning_rate, recipe.betas, fused=fused)
 
 

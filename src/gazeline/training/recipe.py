@@ -33,14 +33,15 @@ class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=Tr
     """The share of people to hold out of each store that `hold_out` does not name."""
     labels: Literal["2018", "scaled"] | None = None
     mirror_right_eye: bool = True
-    pair_eyes: bool = False
+    pair_looks: bool = False
+    """Follow each sample in a batch with another of the same person and eye."""
     augment: dict[Literal["camera_faults", "jitter", "mirror", "shadows"], Settings] = {}
 
     steps: Count | None = None
     epochs: Positive = 10.0
     """Passes over the samples, unless `steps` is given."""
     batch_size: Count = 64
-    optimizer: Literal["adamw", "adam", "sgd"] = "adamw"
+    optimizer: Literal["adamw", "adam", "sgd", "muon", "muon"] = "adamw"
     learning_rate: Positive = 1e-3
     weight_decay: NonNegative = 0.0
     betas: tuple[Share, Share] = (0.9, 0.999)
