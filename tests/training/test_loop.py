@@ -18,7 +18,13 @@ from gazeline.training.recipe import Recipe
 from gazeline.training.stopping import StoppedError
 
 SHORT = Recipe(
-    steps=6, batch_size=8, average_decay=0.5, validation_share=0.25, validations=2, augment={"jitter": {}}
+    steps=6,
+    optimizer="muon",
+    batch_size=8,
+    average_decay=0.5,
+    validation_share=0.25,
+    validations=2,
+    augment={"jitter": {}},
 )
 GUESSING_DEG = 13
 """The error of always answering straight ahead, on the toy store."""

@@ -141,7 +141,7 @@ def test_shares_pairs_and_held_out_people(toy, tmp_path):
     batch = samples.gather(np.concatenate([order.positions(step) for step in range(8)]))
     from_toy = batch["store"] == 0
     assert np.bincount(batch["store"]) / len(from_toy) == pytest.approx([0.25, 0.75], abs=0.01)
-    assert (batch["row"][::2] == batch["row"][1::2]).all()
-    assert (batch["side"][1::2] - batch["side"][::2] == from_toy[::2]).all()
+    assert (batch["row"][::2] != batch["row"][1::2]).all()
+    assert all((batch[name][::2] == batch[name][1::2]).all() for name in ("store", "person", "side"))
     assert set(batch["person"][from_toy]) == {0, 2, 3}
     assert [use.validation_people for use in plan.stores] == [("p1",), (), ("p0", "p1", "p2", "p3")]

@@ -41,7 +41,7 @@ class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=Tr
     epochs: Positive = 10.0
     """Passes over the samples, unless `steps` is given."""
     batch_size: Count = 64
-    optimizer: Literal["adamw", "adam", "sgd", "muon", "muon"] = "adamw"
+    optimizer: Literal["adamw", "adam", "sgd", "muon"] = "adamw"
     learning_rate: Positive = 1e-3
     weight_decay: NonNegative = 0.0
     betas: tuple[Share, Share] = (0.9, 0.999)
