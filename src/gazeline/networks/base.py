@@ -52,7 +52,7 @@ class FittedModel(GazeNetwork):
         """Fill the buffers from every training sample."""
         raise NotImplementedError
 
-    def _load_from_state_dict(self, state: Mapping[str, Tensor], prefix: str, *others: Any) -> None:  # type: ignore[override]
+    def _load_from_state_dict(self, state: Mapping[str, Tensor], prefix: str, *others: Any) -> None:
         for name, buffer in self.named_buffers():
             setattr(self, name, state.get(prefix + name, buffer).clone())
-        super()._load_from_state_dict(state, prefix, *others)  # type: ignore[no-untyped-call]
+        super()._load_from_state_dict(state, prefix, *others)

@@ -2,6 +2,7 @@
 
 import math
 
+import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
@@ -34,7 +35,7 @@ class PoseGrouped(FittedModel):
         """Find the groups, and give each sample's."""
         from sklearn.cluster import KMeans
 
-        count = min(self.groups, len(head_rad.round(decimals=3).unique(dim=0)))
+        count = min(self.groups, len(np.unique(head_rad.numpy().round(3), axis=0)))
         clusters = KMeans(count, random_state=seed).fit(head_rad.numpy())
         self.centres_rad = torch.from_numpy(clusters.cluster_centers_)
         return torch.from_numpy(clusters.labels_).long()

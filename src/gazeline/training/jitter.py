@@ -18,6 +18,6 @@ def augment(batch: Batch, *, shift: float = 0.05, scale: float = 0.05, face: boo
         x = (2 * torch.arange(width, device=zoom.device) + 1) / width - 1
         y = (2 * torch.arange(height, device=zoom.device)[:, None] + 1) / height - 1
         x, y = x * (1 + scale * zoom) + 2 * shift * across, y * (1 + scale * zoom) + 2 * shift * down
-        grid = torch.stack(torch.broadcast_tensors(x, y), dim=-1)
+        grid = torch.stack([x.expand(-1, height, -1), y.expand(-1, -1, width)], dim=-1)
         moved[name] = functional.grid_sample(pictures, grid, padding_mode="border", align_corners=False)
     return moved

@@ -144,7 +144,9 @@ class Training:
     def run_to_end(self) -> Progress:
         """Step, validate, log and save."""
         progress, losses = self.progress, []
-        validate_every = -(-progress.steps // self.recipe.validations)
+        # A run that is cut to a few steps, as a trial, should not spend its time on validation.
+        spread_steps = max(progress.steps, min(self.full_steps, LOG_EVERY_STEPS * self.recipe.validations))
+        validate_every = -(-spread_steps // self.recipe.validations)
         save_at_s = time.monotonic() + CHECKPOINT_EVERY_S
         with stop_requests() as requested:
             stop = False

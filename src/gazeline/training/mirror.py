@@ -15,7 +15,7 @@ def augment(batch: Batch) -> Batch:
         if tensor.ndim == 4:
             flipped = batch[OTHER_EYE.get(name, name)][:half].flip(-1)
         elif name == "face_grid":
-            flipped = tensor[:half].unflatten(1, (25, 25)).flip(-1).flatten(1)
+            flipped = tensor[:half].reshape(half, 25, 25).flip(-1).flatten(1)
         elif name in ("gaze_rad", "head_rad"):
             flipped = tensor[:half] * tensor.new_tensor([1, -1])
         else:

@@ -5,6 +5,7 @@ import tempfile
 import warnings
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import onnx
@@ -59,15 +60,8 @@ def make_graph(model: FedNetwork, inputs: NetworkInputs, example: Arrays) -> byt
     proto = program.model_proto
     graph = proto.graph
     # The exporter notes each node's source line here, with the path on this computer.
-    for part in (
-        proto,
-        graph,
-        *graph.node,
-        *graph.input,
-        *graph.output,
-        *graph.value_info,
-        *graph.initializer,
-    ):
+    parts: list[Any] = [proto, graph, *graph.node, *graph.input, *graph.output]
+    for part in (*parts, *graph.value_info, *graph.initializer):
         part.ClearField("metadata_props")
         part.ClearField("doc_string")
     return bytes(proto.SerializeToString())

@@ -19,7 +19,8 @@ def make_optimizer(model: nn.Module, recipe: Recipe, *, fused: bool) -> torch.op
     if recipe.optimizer == "sgd":
         return torch.optim.SGD(groups, recipe.learning_rate, momentum=recipe.betas[0], fused=fused)
     kind = {"adamw": torch.optim.AdamW, "adam": torch.optim.Adam, "muon": Muon}[recipe.optimizer]
-    return kind(groups, recipe.learning_rate, recipe.betas, fused=fused)
+    optimizer: torch.optim.Optimizer = kind(groups, recipe.learning_rate, recipe.betas, fused=fused)
+    return optimizer
 
 
 def learning_rate(recipe: Recipe, step: int, steps: int, full_steps: int) -> float:

@@ -107,7 +107,7 @@ def make_plan(
     with torch.device("meta"):
         declared = build_network(network, recipe.settings).inputs
     declared = replace(declared, mirror_right_eye=declared.mirror_right_eye and recipe.mirror_right_eye)
-    inputs, angles = common_inputs(declared, trained), common_angles(declared, trained, recipe.labels)
+    inputs, angles = common_inputs(declared, trained), common_angles(declared, stores, recipe.labels)
     origin = str(start_from.resolve()) if start_from else None
     return Plan(network, recipe, uses, inputs, angles, max_steps, origin, inherited)
 
@@ -153,10 +153,10 @@ def open_run(run: Path, plan: Plan) -> None:
         stores = tuple(replace(use, folder="") for use in plan.stores)
         return msgspec.json.decode(msgspec.json.encode(replace(plan, stores=stores, max_steps=None)))
 
-    for draft in run.glob(".partial-*"):  # What a kill in the middle of a save leaves.
-        shutil.rmtree(draft, ignore_errors=True)
     if not (run / "run.json").is_file():
         refuse_used_folder(run)
     elif (run / CHECKPOINT_NAME).exists() and essence(read_plan(run)) != essence(plan):
         raise GazelineError(f"{run}: holds a run with another network, recipe or data; choose another name")
+    for draft in run.glob(".partial-*"):  # What a kill in the middle of a save leaves.
+        shutil.rmtree(draft, ignore_errors=True)
     write_json(run / "run.json", plan)

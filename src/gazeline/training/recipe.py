@@ -79,7 +79,7 @@ class _TextLoader(yaml.BaseLoader):
         return text if node.style else self.WORDS.get(str(text).lower(), text)
 
     def compose_node(self, parent: Any, index: Any) -> Any:
-        if self.check_event(yaml.AliasEvent):  # type: ignore[no-untyped-call]
+        if self.check_event(yaml.AliasEvent):
             raise yaml.YAMLError("aliases can grow without bound; write the value out")
         return super().compose_node(parent, index)
 

@@ -1,7 +1,6 @@
 # Under two minutes on one CPU core.
 extends: dpg-small
-steps: 3000
-learning_rate: 0.008
+steps: 2000
 weight_decay: 0.3
 augment:
   mirror: {}

@@ -1,8 +1,9 @@
 # Under two minutes on one CPU core.
 extends: basic
-steps: 5000
+steps: 3500
 batch_size: 32
-learning_rate: 0.01
+optimizer: muon
+learning_rate: 0.005
 weight_decay: 0.2
 validations: 4
 augment:
