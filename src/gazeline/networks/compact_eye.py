@@ -65,7 +65,7 @@ class CompactEye(GazeNetwork):
         """The head's yaw, and whether it is known. Pitch is left out: each face model has its own zero."""
         yaw_rad = head_rad[:, 1:].float()
         # NaN fails any comparison.
-        known = yaw_rad.abs() < torch.pi
+        known = head_rad.abs().sum(dim=1, keepdim=True) < 2 * torch.pi
         if self.training:
             yaw_rad = yaw_rad + _HEAD_NOISE_RAD * torch.randn_like(yaw_rad)
             known &= torch.rand_like(yaw_rad) > _UNKNOWN_HEAD_SHARE
