@@ -1,6 +1,7 @@
 """From a face's landmarks to its row of the table."""
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -32,7 +33,7 @@ def describe_face(identity: int, landmarks: Floats, rgb: Picture, camera: Camera
     status = _status(gaze, pose, camera, eyes_px)
     eyes = {side: eye for side, eye in (("left", gaze.left), ("right", gaze.right)) if eye}
     directions = {"head_": -pose.rotation[:, 2]}
-    fields = dict(zip(("left_openness", "right_openness"), gaze.openness, strict=True))
+    fields: dict[str, Any] = dict(zip(("left_openness", "right_openness"), gaze.openness, strict=True))
     if status == "ok":
         directions[""] = gaze.direction
         directions.update(
