@@ -1,32 +1,23 @@
 """Time and peak memory of `prepare`, `evaluate` and `report`, on an input and on one ten times its size.
 
-    python benchmarks/data_commands.py LABELLED_FOLDER... [--runs CROSSVAL_FOLDER] [--model M]
+    python -m benchmarks.data_commands LABELLED_FOLDER... [--runs CROSSVAL_FOLDER] [--model M]
 
 The large folder lists each picture ten times, and the large report has ten copies of each run.
 """
 
 import argparse
 import csv
-import os
 import shutil
-import subprocess
-import sys
 import tempfile
-import time
 from pathlib import Path
 
+from benchmarks.common import GAZELINE, measure, print_header, print_row
 from gazeline.spreadsheet import read_sheet
 
 
-def measure(title, *arguments):
-    command = [sys.executable, "-m", "gazeline", *map(str, arguments)]
-    start_s = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"failed: {' '.join(command)}")
-    wall_s, cpu_s = time.perf_counter() - start_s, usage.ru_utime + usage.ru_stime
-    print(f"| {title} | {wall_s:.1f} | {cpu_s:.1f} | {usage.ru_maxrss / 1024:.0f} |", flush=True)
+def time_command(title, *arguments):
+    cost = measure(*GAZELINE, *arguments)
+    print_row(title, cost.wall_s, cost.cpu_s, round(cost.peak_mb))
 
 
 def repeat_labels(source, folder, times):
@@ -48,15 +39,15 @@ def main():
     parser.add_argument("--runs", type=Path)
     parser.add_argument("--model", default="default")
     options = parser.parse_args()
-    print("| command | wall s | CPU s | peak MB |\n|---|---|---|---|")
+    print_header("command", "wall s", "CPU s", "peak MB")
     for source in options.folders:
         for times in (1, 10):
             with tempfile.TemporaryDirectory() as scratch:
                 folder, store = Path(scratch, "folder"), Path(scratch, "store")
                 what = f"{source.name}, {repeat_labels(source, folder, times):,} rows"
-                measure(f"prepare {what}", "prepare", "folder", folder, "-o", store)
-                measure(f"evaluate {what}", "evaluate", folder, "--model", options.model)
-                measure(f"evaluate the store of {what}", "evaluate", store, "--model", options.model)
+                time_command(f"prepare {what}", "prepare", "folder", folder, "-o", store)
+                time_command(f"evaluate {what}", "evaluate", folder, "--model", options.model)
+                time_command(f"evaluate the store of {what}", "evaluate", store, "--model", options.model)
     for times in (1, 10) if options.runs else ():
         with tempfile.TemporaryDirectory() as scratch:
             files = list(options.runs.rglob("predictions.npz"))
@@ -65,7 +56,7 @@ def main():
                     target = Path(scratch, str(copy), file.relative_to(options.runs))
                     target.parent.mkdir(parents=True, exist_ok=True)
                     shutil.copy(file, target)
-            measure(f"report of {len(files) * times} folds", "report", scratch, "-o", scratch)
+            time_command(f"report of {len(files) * times} folds", "report", scratch, "-o", scratch)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 """The stages put together: frames in, results out."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -94,7 +94,7 @@ class Tracker:
         """The result of each frame of an image, a video, a folder of them, or a camera's number."""
         return (result for _, result in self.follow(source))
 
-    def follow(self, source: Source) -> Iterator[tuple[Frame, FrameResult]]:
+    def follow(self, source: Source) -> Generator[tuple[Frame, FrameResult], None, None]:
         """Like `track`, with the frame to which each result's pixels refer."""
         for read in read_frames(source, self._threads):
             if read.index == 0:

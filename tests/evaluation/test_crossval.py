@@ -3,6 +3,7 @@ from types import SimpleNamespace
 
 import pytest
 import torch
+from distributed import LocalCluster
 
 from gazeline.cli.crossval import ProtocolName, crossval
 from gazeline.errors import GazelineError
@@ -105,6 +106,21 @@ def test_cells_in_other_processes_equal_a_single_cell(toy, tmp_path):
     crossval([toy.folder], tmp_path / "one", network=["random-forest"], folds=2, seed=[3], fold=[1])
     [one] = results(tmp_path / "one")
     assert one.answers.predicted_rad == pytest.approx(results(tmp_path / "all")[1].answers.predicted_rad)
+
+
+def test_cells_train_on_a_dask_cluster(toy, tmp_path):
+    loopback = {
+        "host": "127.0.0.1",
+        "protocol": "tcp",
+        "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"},
+    }
+    with LocalCluster(
+        n_workers=1, threads_per_worker=1, processes=False, dashboard_address=None, **loopback
+    ) as dask:
+        crossval(
+            [toy.folder], tmp_path, network=["lenet"], folds=2, max_steps=2, cluster=dask.scheduler_address
+        )
+    assert [result.cell.fold for result in results(tmp_path)] == [0, 1]
 
 
 def test_cross_dataset_trains_on_the_other_stores_only(toy, tmp_path):

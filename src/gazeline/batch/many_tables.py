@@ -100,7 +100,7 @@ def _refuse_to_overwrite(jobs: Sequence[_Job], folder: Path, manifest: Path | No
             *files_written(table, recording.settings.format),
             *(each.overlay for each in recording.inputs),
         ]
-        outputs.append(recording.calibration and fitted_profile_path(table))
+        outputs.append(fitted_profile_path(table) if recording.calibration else None)
     refuse_to_overwrite(outputs, inputs)
 
 

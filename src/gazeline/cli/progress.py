@@ -8,7 +8,7 @@ from typing import TypeVar
 T = TypeVar("T")
 
 
-def counted(items: Iterable[T], what: str) -> Iterator[T]:
+def counted(items: Iterable[T], what: str, total: int | None = None) -> Iterator[T]:
     """Yield the items, with a bar on standard error if that is a terminal."""
     if not sys.stderr.isatty():
         yield from items
@@ -18,4 +18,4 @@ def counted(items: Iterable[T], what: str) -> Iterator[T]:
 
     columns = BarColumn(), MofNCompleteColumn(), what, TimeElapsedColumn()
     with Progress(*columns, console=Console(stderr=True), transient=True) as progress:
-        yield from progress.track(items, total=length_hint(items) or None)
+        yield from progress.track(items, total=total or length_hint(items) or None)

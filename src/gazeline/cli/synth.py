@@ -20,15 +20,10 @@ def synth(
     cluster: Annotated[str | None, typer.Option(help="The address of a Dask scheduler.")] = None,
 ) -> None:
     """Render labelled eyes, faces or a clip. A rerun resumes."""
-    from rich.console import Console
-    from rich.progress import Progress
-
+    from gazeline.cli.progress import counted
     from gazeline.synthesis.folders import Order, synthesize
 
     order = Order(kind, count, seed, width_px, height_px)
-    console = Console(stderr=True)
-    with Progress(console=console, disable=not console.is_terminal) as progress:
-        bar = progress.add_task("Rendering", total=count)
-        for pictures in synthesize(kit, output, order, jobs=jobs, cluster=cluster):
-            progress.advance(bar, pictures)
-    typer.echo(f"{output}: {count} pictures", err=True)
+    parts = synthesize(kit, output, order, jobs=jobs, cluster=cluster)
+    done = sum(counted((1 for pictures in parts for _ in range(pictures)), "pictures", count))
+    typer.echo(f"{output}: {done} pictures", err=True)

@@ -72,7 +72,7 @@ class Recorder:
         self.duration_s = unix_s - notes.start_unix_s
         self._table.write(replace(result, source=self._path.stem, frame=self.frames, time_s=self.duration_s))
         self.frames += 1
-        in_use = ProfileInUse(self.duration_s, profile and profile.name, validation)
+        in_use = ProfileInUse(self.duration_s, profile.name if profile else None, validation)
         if not notes.profiles or replace(notes.profiles[-1], from_s=self.duration_s) != in_use:
             notes.profiles.append(in_use)
             write_json(self._path.with_suffix(".json"), notes)

@@ -40,6 +40,7 @@ class Session:
         self._recent: deque[FrameResult] = deque(maxlen=_FRAMES_REMEMBERED)
         self._frames, self._last_s = 0, -math.inf
         self._recorder: Recorder | None = None
+        self._validation: Quality | None = None
         self.files: list[Path] = []
         """What has been saved, and may be downloaded."""
         profile = load_profile(settings.profile) if settings.profile else None
@@ -175,7 +176,7 @@ class Session:
     def _use(self, profile: Profile | None, path: Path | None) -> None:
         self._mapper = ScreenMapper(profile) if profile else None
         self._profile_path = path
-        self._validation: Quality | None = None
+        self._validation = None
 
     def _forget_profile(self) -> None:
         self._use(None, None)

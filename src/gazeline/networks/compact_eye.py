@@ -15,11 +15,13 @@ _TYPICAL_ERROR_RAD = 0.08
 _HEAD_NOISE_RAD = 0.08
 _UNKNOWN_HEAD_SHARE = 0.35
 _IRIS_HIDDEN_BELOW_OPENNESS = 0.25
+_LARGEST_ACTIVATION = 4.0
+"""Rare peaks of three times this would take most of the range of 8 bits."""
 
 
 def _convolution(inputs: int, outputs: int, size: int = 3, stride: int = 1) -> list[nn.Module]:
     convolution = nn.Conv2d(inputs, outputs, size, stride, size // 2, bias=False)
-    return [convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True)]
+    return [convolution, nn.BatchNorm2d(outputs), nn.Hardtanh(0, _LARGEST_ACTIVATION)]
 
 
 def _length(angles_rad: Tensor) -> Tensor:

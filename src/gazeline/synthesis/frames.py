@@ -38,7 +38,7 @@ class RenderedFrame:
 
     def truth(self) -> dict[str, object]:
         """The frame's columns in a labelled folder."""
-        columns = {
+        columns: dict[tuple[str, ...], Floats | list[float]] = {
             ("gaze_pitch_deg", "gaze_yaw_deg"): np.degrees(angles_from_direction(self.gaze)),
             ("head_pitch_deg", "head_yaw_deg"): np.degrees(head_angles(self.head_rotation)),
             ("head_roll_deg",): [np.degrees(head_roll_rad(self.head_rotation))],

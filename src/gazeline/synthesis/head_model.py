@@ -68,7 +68,7 @@ def _read_vertices(path: Path) -> Floats:
     if len(lines) != _ALL_VERTICES:
         raise GazelineError(f"{path}: has {len(lines)} vertices, and an ICT-FaceKit head has {_ALL_VERTICES}")
     centimetres = np.loadtxt(lines, usecols=(1, 2, 3), dtype=np.float32)
-    return centimetres * np.float32([10, -10, -10])
+    return centimetres * np.array([10, -10, -10], np.float32)
 
 
 def _read_skin_triangles(path: Path) -> Indices:
@@ -78,7 +78,7 @@ def _read_skin_triangles(path: Path) -> Indices:
             first, *others = (int(corner.partition(b"/")[0]) - 1 for corner in line.split()[1:])
             triangles += [(first, *edge) for edge in pairwise(others)]
     everything = np.array(triangles, np.int32)
-    return everything[everything.max(axis=1) < SKIN_VERTICES]
+    return everything.compress(everything.max(axis=1) < SKIN_VERTICES, axis=0)
 
 
 def _edge_path(edge_lengths: csr_matrix, stops: Indices) -> Indices:
@@ -94,7 +94,8 @@ def _edge_path(edge_lengths: csr_matrix, stops: Indices) -> Indices:
 def _visible_sclera(neutral_mm: Floats, sclera: slice) -> Indices:
     offset_mm = neutral_mm[sclera] - (neutral_mm[sclera].min(axis=0) + neutral_mm[sclera].max(axis=0)) / 2
     beside_cornea = np.hypot(offset_mm[:, 0], offset_mm[:, 1]) > 8
-    return sclera.start + np.flatnonzero(beside_cornea & (offset_mm[:, 2] < -3))
+    visible: Indices = sclera.start + np.flatnonzero(beside_cornea & (offset_mm[:, 2] < -3))
+    return visible
 
 
 @cache

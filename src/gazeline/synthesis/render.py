@@ -122,7 +122,8 @@ def _lash_transparency(scene: Scene, view: View) -> Floats:
             ink, list((curves_px[batch::4, :points] * 16).astype(np.int32)), False, (255,), 1, cv2.LINE_AA, 4
         )
         layers += ink
-    return np.exp(layers * np.float32(-0.9 * LASH_WIDTH_MM / pixel_mm / 255))
+    transparency: Floats = np.exp(layers * np.float32(-0.9 * LASH_WIDTH_MM / pixel_mm / 255))
+    return transparency
 
 
 def develop(radiance: Floats, exposure: float) -> Pixels:

@@ -49,7 +49,7 @@ def look_up(texture: Floats, x_px: Floats, y_px: Floats) -> Floats:
     places = np.zeros((len(x_px) // 256 + 1, 256, 2), np.float32)
     flat = places.reshape(-1, 2)
     flat[: len(x_px), 0], flat[: len(x_px), 1] = x_px, y_px
-    samples = cv2.remap(texture, places, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
+    samples = cv2.remap(texture, places, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
     return np.asarray(samples).reshape(len(flat), -1)[: len(x_px)]
 
 

@@ -144,7 +144,7 @@ class Skin:
 
     def _paint_lips_and_scalp(self, model: HeadModel) -> None:
         outline = model.unfolded_mm[model.landmarks[list(LIP_LANDMARKS)]]
-        lips = np.zeros_like(self._redness)
+        lips: Floats = np.zeros_like(self._redness)
         cv2.fillPoly(lips, [((outline - self._corner_mm) * _PX_PER_MM).astype(np.int32)], (1.0,))
         lips = cv2.blur(lips, (7, 7))
         self._redness += lips * self._rng.uniform(0.5, 0.9)

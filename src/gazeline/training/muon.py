@@ -19,7 +19,7 @@ def orthogonalized(matrix: Tensor) -> Tensor:
     if matrix.shape[0] > matrix.shape[1]:
         return orthogonalized(matrix.T).T
     linear, cubic, quintic = _POLYNOMIAL
-    result = matrix / (torch.linalg.vector_norm(matrix) + 1e-7)
+    result: Tensor = matrix / (torch.linalg.vector_norm(matrix) + 1e-7)
     if matrix.is_cuda or torch.cpu._is_avx512_bf16_supported():
         result = result.bfloat16()
     for _ in range(_ITERATIONS):
@@ -40,7 +40,7 @@ class Muon(torch.optim.AdamW):
                 if weight.grad is not None and weight.ndim > 1 and min(weight.shape[:2]) >= _NARROWEST:
                     self._step_matrix(weight, weight.grad, group)
                     weight.grad = None  # AdamW then passes it by.
-        return super().step(closure)  # type: ignore[no-untyped-call]
+        return super().step(closure)
 
     def _step_matrix(self, weight: Tensor, gradient: Tensor, group: dict[str, Any]) -> None:
         state = self.state[weight]

@@ -86,7 +86,7 @@ def quantize_graph(graph: bytes, inputs: NetworkInputs, examples: Iterable[Array
                 onnx.load_from_string(graph),
                 path,
                 _Calibration(_feeds(arrays, inputs) for arrays in examples),
-                op_types_to_quantize=["Conv", "Relu"],
+                op_types_to_quantize=["Conv", "Relu", "Clip"],
                 per_channel=True,
                 reduce_range=True,
                 activation_type=quantization.QuantType.QUInt8,
