@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import cv2
 import numpy as np
@@ -38,7 +39,7 @@ class RenderedFrame:
 
     def truth(self) -> dict[str, object]:
         """The frame's columns in a labelled folder."""
-        columns: dict[tuple[str, ...], Floats | list[float]] = {
+        columns: dict[tuple[str, ...], Floats | list[Any]] = {
             ("gaze_pitch_deg", "gaze_yaw_deg"): np.degrees(angles_from_direction(self.gaze)),
             ("head_pitch_deg", "head_yaw_deg"): np.degrees(head_angles(self.head_rotation)),
             ("head_roll_deg",): [np.degrees(head_roll_rad(self.head_rotation))],
