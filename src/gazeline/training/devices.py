@@ -1,5 +1,6 @@
 """Where a run trains: the accelerator, its precision, and processes that talk over loopback only."""
 
+import gc
 import logging
 import os
 import sys
@@ -58,3 +59,10 @@ def make_fabric(recipe: Recipe, devices: int | None, meeting_folder: Path) -> Fa
         # A run starts its own processes, so that a job array's task is not taken for one rank of many.
         plugins=LightningEnvironment(),
     )
+
+
+def leave_other_processes(fabric: Fabric) -> None:
+    """End the threads that talk to the others: one that outlives the interpreter aborts the process."""
+    if fabric.world_size > 1:
+        gc.collect()  # The wrapped network holds the group too.
+        torch.distributed.destroy_process_group()

@@ -21,7 +21,7 @@ from gazeline.networks.registry import build_network, network_class
 from gazeline.training import checkpoint
 from gazeline.training.augmentation import make_augmentations
 from gazeline.training.checkpoint import Progress
-from gazeline.training.devices import make_fabric
+from gazeline.training.devices import leave_other_processes, make_fabric
 from gazeline.training.feeding import (
     FedNetwork,
     errors_by_store_deg,
@@ -100,6 +100,8 @@ def _train_in_process(
         return Training(fabric, run, read_plan(run)).run_to_end()
     except GazelineError as error:
         return error  # Raised, it would leave a spawned process as a traceback.
+    finally:
+        leave_other_processes(fabric)
 
 
 class Training:
