@@ -37,7 +37,7 @@ def peer_python(name):
 
 def peer_ms(name, frames):
     command = ["unshare", "--map-root-user", "--net", peer_python(name), Path(__file__).with_name("peer.py")]
-    np.save(WORK / "frames.npy", [frame.rgb for frame in frames])
+    np.save(WORK / "frames.npy", [rgb for rgb, _ in frames])
     environment = os.environ | {"HOME": str(WORK), "SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy"}
     finished = subprocess.run(
         [*command, name, WORK / "frames.npy"], capture_output=True, text=True, env=environment
@@ -50,10 +50,10 @@ def peer_ms(name, frames):
 
 def our_ms(frames, **options):
     tracker = Tracker(threads=1, **options)
-    tracker.process(frames[0].rgb, frames[0].time_s)
+    tracker.process(*frames[0])
     start_s = time.perf_counter()
     for frame in frames[1:]:
-        tracker.process(frame.rgb, frame.time_s)
+        tracker.process(*frame)
     return (time.perf_counter() - start_s) / (len(frames) - 1) * 1000
 
 
@@ -70,7 +70,7 @@ def main():
         "ms a frame", "`max_faces=1`", "all faces", "MediaPipe", "GazeFollower", "times as fast as MediaPipe"
     )
     for clip in options.clips:
-        frames = list(islice(read_frames(clip), MAX_FRAMES))
+        frames = [(frame.rgb, frame.time_s) for frame in islice(read_frames(clip), MAX_FRAMES)]
         rounds = [
             (
                 our_ms(frames, model=options.model, max_faces=1),

@@ -86,7 +86,9 @@ def quantize_graph(graph: bytes, inputs: NetworkInputs, examples: Iterable[Array
                 onnx.load_from_string(graph),
                 path,
                 _Calibration(_feeds(arrays, inputs) for arrays in examples),
-                op_types_to_quantize=["Conv", "Relu", "Clip"],
+                op_types_to_quantize=["Conv", "Relu", "Clip", "AveragePool"],
+                # An activation and its convolution run as one step, with nothing rounded between them.
+                extra_options={"OpTypesToExcludeOutputQuantization": ["Conv"]},
                 per_channel=True,
                 reduce_range=True,
                 activation_type=quantization.QuantType.QUInt8,
