@@ -16,7 +16,7 @@ from gazeline.datasets.reading import Request
 IRIS_REACH_MM = 12.0
 MATRIX = np.array([[1500.0, 0, 320], [0, 1500, 240], [0, 0, 1]])
 EYE_MM = {"left": np.array([33.205, 0, 0]), "right": np.array([-33.205, 0, 0])}
-UNEQUAL_IRISES_MM = {"left": 4.0, "right": 2.8}
+UNEQUAL_IRISES_MM = {"left": 4.0, "right": 2.4}
 
 
 def direction(pitch_deg, yaw_deg):

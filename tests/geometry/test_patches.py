@@ -16,9 +16,11 @@ AHEAD_MM = np.array([0, 0, 600.0])
 
 
 def test_the_virtual_camera_itself_gives_a_plain_crop():
-    image = np.random.default_rng(0).integers(256, size=(480, 640), dtype=np.uint8)
+    # A slope on both axes: sampling leaves it as it is, and any shift shows.
+    y, x = np.mgrid[:480, :640]
+    image = (2 * (x - 285) + 3 * (y - 217)).clip(0, 255).astype(np.uint8)
     patch = warp_patch(image, patch_to_image(STANDARD_EYE, CAMERA, np.eye(3), AHEAD_MM), STANDARD_EYE)
-    assert np.array_equal(patch, image[222:258, 290:350])
+    assert_allclose(patch, image[222:258, 290:350], atol=1e-3)
 
 
 @pytest.mark.parametrize("distortion", [(), (-0.3, 0.1, 0.002, -0.003, 0)])
@@ -35,6 +37,12 @@ def test_fine_detail_of_a_near_face_is_averaged_and_not_aliased():
     stripes = np.tile(np.array([0, 255], np.uint8), (480, 320))
     patch = warp_patch(stripes, patch_to_image(STANDARD_EYE, CAMERA, np.eye(3), AHEAD_MM / 4), STANDARD_EYE)
     assert_allclose(patch, 127.5, atol=1)
+
+
+def test_a_dim_patch_keeps_the_levels_between_its_pixels():
+    dim = np.tile(np.arange(640) // 4 % 8, (480, 1)).astype(np.uint8)
+    patch = warp_patch(dim, patch_to_image(STANDARD_EYE, CAMERA, np.eye(3), 3 * AHEAD_MM), STANDARD_EYE)
+    assert len(np.unique(finish_patch(patch, STANDARD_EYE))) > 2 * len(np.unique(patch.round()))
 
 
 @pytest.mark.parametrize("colour", [False, True])

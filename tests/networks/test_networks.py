@@ -57,6 +57,19 @@ def test_a_step_at_full_size_reaches_every_parameter(name):
     assert not torch.equal(first, before)
 
 
+def test_steadiness_compares_some_eyes_with_their_nudged_copies_in_training_only():
+    torch.manual_seed(0)
+    network = build_network("compact-eye", {"steadiness_weight": 2})
+    batch = random_batch(network.inputs)
+    outputs = network(batch)
+    assert (len(outputs["gaze_rad"]), len(outputs["nudged_gaze_rad"])) == (2, 1)
+    steady = outputs | {"nudged_gaze_rad": outputs["gaze_rad"][:1]}
+    trembling = outputs | {"nudged_gaze_rad": outputs["gaze_rad"][:1] + torch.tensor([0.3, 0.4])}
+    added = network.loss(trembling, batch) - network.loss(steady, batch)
+    assert added.item() == pytest.approx(2 * 0.5, abs=0.01)
+    assert "nudged_gaze_rad" not in network.eval()(batch)
+
+
 def test_the_difference_layer_cancels_what_the_eyes_share():
     network = build_network("i2d-net-small").eval()
     network.eyes.heads[1].load_state_dict(network.eyes.heads[0].state_dict())

@@ -5,7 +5,8 @@ from statistics import fmean
 
 import cv2
 
-from gazeline.arrays import Pixels
+from gazeline.arrays import Floats, Pixels
+from gazeline.geometry.patches import grey_of
 
 _EQUALIZED_WITHIN = 8.0
 """Equalizing again moves an equalized patch by fewer grey levels than this, even after a JPEG."""
@@ -19,16 +20,13 @@ def _spread(values: Pixels) -> float:
     return float(cv2.meanStdDev(values)[1].item())
 
 
-def measure_lighting(pictures: Mapping[str, Pixels]) -> dict[str, float]:
+def measure_lighting(pictures: Mapping[str, Floats | Pixels]) -> dict[str, float]:
     """The lighting columns of a row, in grey levels, from its `left`, `right` and `face` pictures.
 
     Contrast and sharpness are the eyes', as Park, Spurr and Hilliges define them.
     Pictures that came equalized say nothing about the light, and give no columns.
     """
-    greys = {
-        part: cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY) if picture.ndim == 3 else picture
-        for part, picture in pictures.items()
-    }
+    greys = {part: cv2.convertScaleAbs(grey_of(picture)) for part, picture in pictures.items()}
     greys = {part: grey for part, grey in greys.items() if not _is_equalized(grey)}
     if not greys:
         return {}

@@ -26,7 +26,7 @@ PICTURE_COLUMN = {"left": "left_eye", "right": "right_eye", "face": "face"}
 class Part:
     """An eye or a face: its unmirrored patch before equalization, and what is known about it."""
 
-    picture: Pixels | None
+    picture: Floats | Pixels | None
     gaze_rad: ArrayLike | None = None
     head_rad: ArrayLike | None = None
     distance_mm: float | None = None

@@ -24,8 +24,8 @@ class View:
     """What one virtual camera sees."""
 
     patch: Pixels
-    raw: Pixels
-    """The patch in the picture's own colours, before equalization."""
+    raw: Floats
+    """The patch before equalization and rounding."""
     rotation: Floats
     """From the real camera's frame to the virtual one's."""
     distance_mm: float
@@ -79,7 +79,7 @@ def _cut(image: Picture, camera: Camera, pose: HeadPose, centres_mm: Floats, spe
     return views
 
 
-def _warp(image: Picture, homography: Floats, spec: PatchSpec) -> tuple[Pixels, bool]:
+def _warp(image: Picture, homography: Floats, spec: PatchSpec) -> tuple[Floats, bool]:
     """The patch, from only the pixels near it, and whether its centre is in the picture."""
     (a, b, c), (d, e, f), (g, h, i) = homography.tolist()
     u, v = spec.width_px / 2, spec.height_px / 2

@@ -9,14 +9,14 @@ from gazeline.faces.landmarks import crop_around, eye_centres_px
 from gazeline.faces.mesh import Mesh
 from gazeline.geometry.pictures import Picture
 
-MAX_FLOW_FRAMES = 3
+MAX_FLOW_FRAMES = 2
 """How many frames in a row may do without the mesh."""
 
 _VELOCITY_S = 0.3
 
 # Variances are in units of the mesh's own.
 _MAX_FLOW_VARIANCE = 1.0
-_DRIFT_PER_FRAME = 0.02
+_DRIFT_PER_FRAME = 0.15
 _SURPRISE = 0.02
 """A disagreement about the eyes of this share of the crop, some 5 mm, counts as one such unit."""
 
@@ -67,7 +67,7 @@ class Track:
             return True
         correction = measured - moved
         surprise = cv2.norm(eye_centres_px(correction)) / (_SURPRISE * crop.side_px)
-        variance = self._variance + flow_variance + _DRIFT_PER_FRAME * self._flow_frames + surprise**4
+        variance = self._variance + flow_variance + (_DRIFT_PER_FRAME * self._flow_frames) ** 2 + surprise**4
         gain = variance / (variance + 1)
         self.restart(rgb, moved + gain * correction, gain)
         return True

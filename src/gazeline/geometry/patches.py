@@ -1,9 +1,11 @@
 """Cutting normalized patches. Training and tracking both use these functions."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from gazeline.arrays import Floats, Pixels
 from gazeline.geometry.camera import Camera
@@ -43,32 +45,38 @@ def patch_to_image(spec: PatchSpec, camera: Camera, rotation: Floats, centre_mm:
     return homography
 
 
-def warp_patch(image: Pixels, homography: Floats, spec: PatchSpec) -> Pixels:
-    """Sample a patch through `patch_to_image`'s homography, in the image's own colours."""
+def warp_patch(image: Pixels, homography: Floats, spec: PatchSpec) -> Floats:
+    """Sample a patch through `patch_to_image`'s homography, with unrounded levels; grey unless in colour."""
     centre = homography @ (spec.width_px / 2, spec.height_px / 2, 1.0)
     step_px = float(np.hypot(*(homography[:2, 0] - centre[:2] / centre[2] * homography[2, 0])) / centre[2])
-    # A large source is sampled densely and then averaged, since bilinear sampling alone would alias.
-    density = min(max(round(step_px), 1), 4)
+    # Bilinear sampling alone would alias a large source, and blur any by an amount that varies with position.
+    density = min(max(round(step_px), 2), 4)
     offset = (1 / density - 1) / 2
     dense = homography @ np.array([[1 / density, 0, offset], [0, 1 / density, offset], [0, 0, 1]])
     patch = cv2.warpPerspective(
-        image,
+        (image if spec.colour else grey_of(image)).astype(np.float32),
         dense,
         (spec.width_px * density, spec.height_px * density),
         flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
         borderMode=cv2.BORDER_REPLICATE,
     )
-    if density == 1:
-        return patch
     return cv2.resize(patch, (spec.width_px, spec.height_px), interpolation=cv2.INTER_AREA)
 
 
-def finish_patch(patch: Pixels, spec: PatchSpec) -> Pixels:
-    """Give a warped patch the colours and equalization of `spec`."""
+def grey_of(picture: Floats | Pixels) -> NDArray[Any]:
+    """The grey levels of a grey or RGB picture."""
+    return cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY) if picture.ndim == 3 else picture
+
+
+def finish_patch(patch: Floats | Pixels, spec: PatchSpec) -> Pixels:
+    """Give a warped patch 8 bits, and the colours and equalization of `spec`."""
     if not spec.colour:
-        grey = cv2.cvtColor(patch, cv2.COLOR_RGB2GRAY) if patch.ndim == 3 else patch
-        return cv2.equalizeHist(grey) if spec.equalized else grey
-    rgb = patch if patch.ndim == 3 else cv2.cvtColor(patch, cv2.COLOR_GRAY2RGB)
+        grey = grey_of(patch)
+        if not spec.equalized:
+            return cv2.convertScaleAbs(grey)
+        # Stretched before it is rounded, since equalizing a dim patch would magnify the rounding.
+        return cv2.equalizeHist(cv2.normalize(grey, None, 0, 255, cv2.NORM_MINMAX, cv2.CV_8U))
+    rgb = cv2.convertScaleAbs(patch if patch.ndim == 3 else cv2.cvtColor(patch, cv2.COLOR_GRAY2RGB))
     if not spec.equalized:
         return rgb
     luma_chroma = cv2.cvtColor(rgb, cv2.COLOR_RGB2YCrCb)
