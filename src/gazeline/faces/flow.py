@@ -5,7 +5,7 @@ import math
 import cv2
 import numpy as np
 
-from gazeline.arrays import Floats, Pixels
+from gazeline.arrays import Floats
 from gazeline.faces.crop import Crop
 from gazeline.faces.landmarks import CROP_MARGIN, points
 from gazeline.geometry.pictures import Picture
@@ -34,18 +34,26 @@ class Flow:
     """Every frame is matched to the mesh's own, not to the one before, so errors do not add up."""
 
     def __init__(self, image: Picture, landmarks: Floats, crop: Crop) -> None:
-        crop = _tight(crop)
-        self._grey = _grey(image, crop)
+        self._look(image, crop)
+        self.anchor(landmarks)
+
+    def _look(self, image: Picture, crop: Crop) -> None:
+        self._crop = Crop(crop.x_px, crop.y_px, crop.side_px / CROP_MARGIN, crop.roll_rad)
+        self._latest = cv2.cvtColor(self._crop.cut(image, _SIZE), cv2.COLOR_RGB2GRAY)
+
+    def anchor(self, landmarks: Floats) -> None:
+        """Match later frames to the latest one, which has these landmarks."""
+        self._grey = self._latest
         self._landmarks = np.ones((len(landmarks), 4))
-        self._landmarks[:, :3] = crop.points_from_image(landmarks, _SIZE)
+        self._landmarks[:, :3] = self._crop.points_from_image(landmarks, _SIZE)
         self._followed = self._landmarks.take(_FOLLOWED, axis=0)
         self._start = self._followed[:, :2].astype(np.float32)
 
     def follow(self, image: Picture, crop: Crop) -> tuple[Floats | None, float]:
         """The landmarks in a later frame, near `crop`, and their variance in units of the mesh's."""
-        crop = _tight(crop)
+        self._look(image, crop)
         end, found, grey_change = cv2.calcOpticalFlowPyrLK(
-            self._grey, _grey(image, crop), self._start, None, winSize=_WINDOW, maxLevel=1, criteria=_STOP
+            self._grey, self._latest, self._start, None, winSize=_WINDOW, maxLevel=1, criteria=_STOP
         )
         weights = found * (grey_change < _MAX_GREY_CHANGE)
         count = np.count_nonzero(weights)
@@ -63,12 +71,4 @@ class Flow:
         depth_row.append(-(depth_row[0] + depth_row[1]) * _SIZE / 2)  # The turn is about the crop's middle.
         moved = self._landmarks @ np.array([x_row, y_row, depth_row]).T
         variance = (misfit_px / _MISFIT_PX) ** 2 + (math.hypot(*z_row[:2]) / _TURN_RAD) ** 2
-        return crop.points_to_image(moved, _SIZE), variance
-
-
-def _tight(crop: Crop) -> Crop:
-    return Crop(crop.x_px, crop.y_px, crop.side_px / CROP_MARGIN, crop.roll_rad)
-
-
-def _grey(image: Picture, crop: Crop) -> Pixels:
-    return cv2.cvtColor(crop.cut(image, _SIZE), cv2.COLOR_RGB2GRAY)
+        return self._crop.points_to_image(moved, _SIZE), variance

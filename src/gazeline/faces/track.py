@@ -33,11 +33,11 @@ class Track:
         self._velocity_px_s = 0j
         self.restart(rgb, landmarks)
 
-    def restart(self, rgb: Picture, landmarks: Floats, variance: float = 1.0) -> None:
+    def restart(self, rgb: Picture, landmarks: Floats) -> None:
         """Measure flow from this picture on."""
         self.landmarks, self.crop, self.last_picture = landmarks, crop_around(landmarks), rgb
         self.lost_s: float | None = None
-        self._flow, self._variance, self._flow_frames = Flow(rgb, landmarks, self.crop), variance, 0
+        self._flow, self._variance, self._flow_frames = Flow(rgb, landmarks, self.crop), 1.0, 0
 
     def note_step(self, before: Crop, step_s: float) -> None:
         """Keep a slow average of the velocity, which the last frames before an occlusion cannot spoil."""
@@ -69,5 +69,7 @@ class Track:
         surprise = cv2.norm(eye_centres_px(correction)) / (_SURPRISE * crop.side_px)
         variance = self._variance + flow_variance + (_DRIFT_PER_FRAME * self._flow_frames) ** 2 + surprise**4
         gain = variance / (variance + 1)
-        self.restart(rgb, moved + gain * correction, gain)
+        self.landmarks, self.last_picture = moved + gain * correction, rgb
+        self.crop, self._variance, self._flow_frames = crop_around(self.landmarks), gain, 0
+        self._flow.anchor(self.landmarks)
         return True
