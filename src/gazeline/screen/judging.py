@@ -16,7 +16,7 @@ _MAX_FOLDS = 25
 _FEW_TARGETS = 5
 """With fewer, one cannot be left out without changing the problem."""
 _STRAY_TARGET_DEG = 4.0
-_STRAY_TARGET_MEDIANS = 4.0
+_STRAY_TARGET_MEDIANS = 6.0
 _BLIND_SHARE = 0.97
 """A fit must err less than this share of what the centre of the other targets does."""
 _MAX_GAIN = 5.0

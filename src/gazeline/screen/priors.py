@@ -30,8 +30,8 @@ _PERSON_SPREAD = replace(
     NO_SPREAD,
     offset_deg=(5.0, 4.0),
     gain=(0.2, 0.1),
-    cross_talk=(0.08, 0.08),
-    bend_per_rad=(0.15,) * 6,
+    cross_talk=(0.15, 0.15),
+    bend_per_rad=(0.3,) * 6,
     head_gain=(0.1, 0.04, 0.04, 0.1),
 )
 """Standard deviations; those of the gains are of their logarithms."""
