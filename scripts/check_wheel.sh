@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Build the wheel and try it as a new user would: the base install, outside the checkout.
+# Build the wheel and try it as a new user would: the base install, outside the checkout, with the newest
+# dependencies that it allows.
 # PYTHON names another interpreter to try.
 set -euo pipefail
 checkout=$(cd "$(dirname "$0")/.." && pwd)
@@ -9,7 +10,7 @@ cd "$scratch"
 
 "${PYTHON:-python3}" -m venv env
 env/bin/python -m pip wheel --quiet --no-deps --wheel-dir . "$checkout"
-env/bin/python -m pip install --quiet --constraint "$checkout/constraints.txt" gazeline-*.whl
+env/bin/python -m pip install --quiet gazeline-*.whl
 env/bin/gazeline demo
 env/bin/gazeline models >/dev/null
 env/bin/python -c "import importlib.util as u; assert not u.find_spec('torch'), 'the base install has torch'"

@@ -152,3 +152,10 @@ def test_a_writer_out_of_space_leaves_nothing(tmp_path):
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     assert not list(tmp_path.iterdir())
+
+
+def test_a_tag_in_an_old_encoding_does_no_harm(tmp_path):
+    path = write_clip(tmp_path / "a.avi", [picture()], codec="mjpeg")
+    assert b"Lavf" in path.read_bytes()
+    path.write_bytes(path.read_bytes().replace(b"Lavf", "café".encode("latin-1")))
+    assert len(list(read_video(path))) == 1
