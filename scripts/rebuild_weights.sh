@@ -17,5 +17,7 @@ prepare columbia "$data/columbia" --name columbia --licence non-commercial
 [ -d "$work/ut-multiview" ] ||
     python "$scripts/label_ut_multiview.py" "$data/ut-multiview" -o "$work/ut-multiview" --model "$weights/open.onnx"
 prepare ut-multiview "$work/ut-multiview"
-gazeline train "$work"/stores/{renders,columbia,ut-multiview} --recipe default --start-from "$work/open" -o "$work/default"
+stores=("$work"/stores/{renders,columbia,ut-multiview})
+gazeline train "${stores[@]}" --recipe default-start --start-from "$work/open" -o "$work/default-start"
+gazeline train "${stores[@]}" --recipe default --start-from "$work/default-start" -o "$work/default"
 gazeline export "$work/default" -o "$weights/default.onnx" --int8

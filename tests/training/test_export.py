@@ -69,6 +69,17 @@ def test_eight_bits_are_measured_and_refused_if_answers_move(run, tmp_path, monk
     assert not list(tmp_path.glob("refused*"))
 
 
+def test_the_expected_error_is_scaled_to_that_of_held_out_people(toy, tmp_path):
+    recipe = replace(choose_recipe("compact-eye", "basic")[1], steps=2, hold_out={"toy": ("p3",)})
+    plan = make_plan([toy], "compact-eye", recipe)
+    train_run(tmp_path / "run", plan)
+    record = export_run(tmp_path / "run", tmp_path / "weights.onnx")
+    samples = plan.samples(validation=True)
+    held_out = samples.gather(np.arange(len(samples)))
+    expected_deg = np.degrees(GazeModel(tmp_path / "weights.onnx", 1).predict(held_out).error_rad)
+    assert expected_deg.mean() == pytest.approx(record.measured_error_deg["toy"], rel=0.01)
+
+
 def test_no_input_is_overwritten(run, toy):
     for taken in (run / "checkpoint.safetensors", run / "run", toy.folder / "store"):
         with pytest.raises(GazelineError, match="is also an input"):

@@ -5,6 +5,7 @@ from hashlib import sha256
 from pathlib import Path
 
 import numpy as np
+import torch
 
 from gazeline.errors import GazelineError
 from gazeline.estimation.record import NetworkInputs, WeightsRecord, record_path
@@ -12,7 +13,15 @@ from gazeline.files import refuse_to_overwrite, whole_or_absent, write_json
 from gazeline.geometry.angles import angular_error_deg
 from gazeline.networks.registry import count_parameters
 from gazeline.training.checkpoint import load_trained
-from gazeline.training.feeding import errors_by_store_deg, gather_in_chunks, open_eyed, torch_predictor
+from gazeline.training.feeding import (
+    FedNetwork,
+    errors_by_store_deg,
+    gather_in_chunks,
+    input_names,
+    open_eyed,
+    to_tensors,
+    torch_predictor,
+)
 from gazeline.training.onnx_graph import graph_predictor, make_graph, quantize_graph
 from gazeline.training.plan import Plan, read_plan
 from gazeline.training.samples import Arrays, picture_specs
@@ -36,9 +45,10 @@ def export_run(run: Path, weights: Path, *, int8: bool = False, name: str | None
         log.warning("%s: stopped at step %d of %d; exporting it as it is", run, progress.step, progress.steps)
 
     if int8 or all(Path(use.folder).is_dir() for use in plan.stores):
+        error_scale = _error_scale(model, plan)
         calibration, examples = _training_examples(plan, INT8_SAMPLES if int8 else FLOAT_CHECK_SAMPLES)
     else:  # The run was copied here without its stores.
-        calibration, examples = [], [_noise(plan.inputs)]
+        error_scale, calibration, examples = 1.0, [], [_noise(plan.inputs)]
     trained = torch_predictor(model, plan.inputs)
     expected_rad = np.concatenate([trained(arrays) for arrays in examples])
 
@@ -47,7 +57,7 @@ def export_run(run: Path, weights: Path, *, int8: bool = False, name: str | None
         shift_deg = angular_error_deg(np.concatenate([exported(each) for each in examples]), expected_rad)
         return float(shift_deg.mean()), float(shift_deg.max())
 
-    graph, errors_deg = make_graph(model, plan.inputs, examples[0]), progress.errors_deg
+    graph, errors_deg = make_graph(model, plan.inputs, examples[0], error_scale), progress.errors_deg
     if not (largest_deg := shifts_deg(graph)[1]) <= MAX_FLOAT_SHIFT_DEG:
         raise GazelineError(f"{run}: the exported network is {largest_deg:.2f} degrees from the trained one")
     if int8:
@@ -80,6 +90,23 @@ def export_run(run: Path, weights: Path, *, int8: bool = False, name: str | None
         draft.write_bytes(graph)
         write_json(record_path(weights), record)
     return record
+
+
+def _error_scale(model: FedNetwork, plan: Plan) -> float:
+    """The real error over the expected one on held-out people: a network is too sure from those it knows."""
+    samples = plan.samples(validation=True)
+    real_deg, expected_deg = np.zeros((2, len(samples.stores)))
+    for arrays in gather_in_chunks(samples, open_eyed(samples)):
+        with torch.no_grad():
+            outputs = model.eval()(to_tensors({name: arrays[name] for name in input_names(plan.inputs)}))
+        if "error_rad" not in outputs:
+            break
+        np.add.at(
+            real_deg, arrays["store"], angular_error_deg(outputs["gaze_rad"].numpy(), arrays["gaze_rad"])
+        )
+        np.add.at(expected_deg, arrays["store"], outputs["error_rad"].rad2deg().numpy())
+    # Errors in a store's labels only add to its ratio, so the least is nearest to the truth.
+    return float(min(real_deg[expected_deg > 0] / expected_deg[expected_deg > 0], default=1))
 
 
 def _training_examples(plan: Plan, count: int) -> tuple[list[Arrays], list[Arrays]]:

@@ -25,12 +25,14 @@ OUTPUT_NAMES = ("gaze_rad", "error_rad", "openness")
 class _Positional(nn.Module):
     """A network with tensors for arguments and results, as a graph has them."""
 
-    def __init__(self, model: FedNetwork, names: list[str]) -> None:
+    def __init__(self, model: FedNetwork, names: list[str], error_scale: float) -> None:
         super().__init__()
-        self.model, self.names = model, names
+        self.model, self.names, self.error_scale = model, names, error_scale
 
     def forward(self, *tensors: Tensor) -> dict[str, Tensor]:
         outputs = self.model(dict(zip(self.names, tensors, strict=True)))
+        if "error_rad" in outputs:
+            outputs["error_rad"] = self.error_scale * outputs["error_rad"]
         return {name: outputs[name] for name in OUTPUT_NAMES if name in outputs}
 
 
@@ -39,12 +41,12 @@ def _feeds(arrays: Arrays, inputs: NetworkInputs) -> Arrays:
     return {name: np.ascontiguousarray(tensor.numpy()) for name, tensor in batch.items()}
 
 
-def make_graph(model: FedNetwork, inputs: NetworkInputs, example: Arrays) -> bytes:
-    """The network as one ONNX file, for batches of any size."""
+def make_graph(model: FedNetwork, inputs: NetworkInputs, example: Arrays, error_scale: float = 1.0) -> bytes:
+    """The network as one ONNX file, for batches of any size, with its expected error times `error_scale`."""
     feeds = _feeds(example, inputs)
     # The exporter would take a batch of one for a fixed size.
     tensors = tuple(torch.from_numpy(feed[[0, 0]]).clone() for feed in feeds.values())
-    module = _Positional(model, list(feeds)).eval()
+    module = _Positional(model, list(feeds), error_scale).eval()
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)
     with warnings.catch_warnings(action="ignore"), torch.no_grad():
         program = torch.onnx.export(

@@ -1,10 +1,7 @@
-# The `default` weights: `open`, trained on with real eyes. scripts/rebuild_weights.sh has the commands.
-extends: open
-# Real labels hold each person's own offset, which a network would learn to tell from their looks.
-settings: {pair_weight: 4, steadiness_weight: 10}
-shares: {renders: 0.55, columbia: 0.2, ut-multiview: 0.25}
-hold_out:
-  columbia: [0041, 0042, 0043, 0044, 0045, 0046, 0047, 0048]
-  ut-multiview: [s3, s9]
-steps: 22000
-learning_rate: 0.002
+# The `default` weights: a short end to `default-start`. scripts/rebuild_weights.sh has the commands.
+extends: default-start
+# Pairs made the answers precise. Weighing them less now brings people's offsets down.
+settings: {pair_weight: 1, steadiness_weight: 4}
+steps: 3000
+learning_rate: 0.0005
+warmup_share: 0.03
