@@ -16,6 +16,8 @@ MEMORY_S = 1.5, 5.0
 """A vanished face keeps its identity and its place for as long as it had been there, within these bounds."""
 
 _SEARCH_EVERY_S = 0.25
+_CALM_SEARCH_EVERY_S = 0.5
+"""While nobody is missing."""
 _EAGER_S = 0.5
 """For this long a vanished face is looked for in every frame."""
 
@@ -77,7 +79,8 @@ class FaceFollower:
 
     def _search(self, rgb: Picture) -> None:
         """Look where faces vanished and, now and then, in one more view of the picture."""
-        due = not self._tracks or self._clock_s - self._searched_s >= _SEARCH_EVERY_S
+        every_s = _SEARCH_EVERY_S if self._lost() else _CALM_SEARCH_EVERY_S
+        due = not self._tracks or self._clock_s - self._searched_s >= every_s
         for track in self._lost():
             if due or self._absence_s(track) < _EAGER_S or not self._visible():
                 nearby = track.crop._replace(side_px=2 * track.crop.side_px)

@@ -9,13 +9,13 @@ from gazeline.faces.landmarks import crop_around, eye_centres_px
 from gazeline.faces.mesh import Mesh
 from gazeline.geometry.pictures import Picture
 
-MAX_FLOW_FRAMES = 2
-"""How many frames in a row may do without the mesh."""
+MAX_FLOW_FRAMES = 1
+"""How many frames in a row may do without the mesh. With two, gaze would change by over 0.3 degree."""
 
 _VELOCITY_S = 0.3
 
 # Variances are in units of the mesh's own.
-_MAX_FLOW_VARIANCE = 1.0
+_MAX_FLOW_VARIANCE = 0.5
 _DRIFT_PER_FRAME = 0.15
 _SURPRISE = 0.02
 """A disagreement about the eyes of this share of the crop, some 5 mm, counts as one such unit."""
