@@ -1,4 +1,4 @@
-import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -7,6 +7,9 @@ import pytest
 from hypothesis import settings
 
 import gazeline  # noqa: F401  Switches telemetry off before any test imports a library.
+
+# A background job ignores Ctrl-C, and so would the commands to which tests send it.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
@@ -36,5 +39,5 @@ def run_gazeline():
 def face_kit(shared_data, tmp_path_factory):
     """An unpacked ICT-FaceKit."""
     folder = tmp_path_factory.mktemp("kit")
-    shutil.unpack_archive(shared_data / "ict-facekit.tar.xz", folder, filter="data")
+    subprocess.run(["tar", "xf", shared_data / "ict-facekit.tar.xz", "-C", folder], check=True)
     return folder / "ICT-FaceKit"
