@@ -124,6 +124,7 @@ class CompactEye(GazeNetwork):
         # This is least where the expected error is the mean of the real one.
         surprise = error_rad.detach() / outputs["error_rad"] + outputs["error_rad"].log()
         openness_miss = (outputs["openness"] - openness).abs() * batch["openness"].isfinite()
+        # The side outputs keep their share of the loss, however much the pairs weigh.
         loss = (visible * error_rad + (1 + self.pair_weight) * (surprise / 60 + openness_miss / 10)).mean()
         if self.pair_weight:
             # Two looks of one eye should miss alike: that part of the error is what calibration removes.

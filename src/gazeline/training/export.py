@@ -5,7 +5,6 @@ from hashlib import sha256
 from pathlib import Path
 
 import numpy as np
-import torch
 
 from gazeline.errors import GazelineError
 from gazeline.estimation.record import NetworkInputs, WeightsRecord, record_path
@@ -17,9 +16,8 @@ from gazeline.training.feeding import (
     FedNetwork,
     errors_by_store_deg,
     gather_in_chunks,
-    input_names,
     open_eyed,
-    to_tensors,
+    torch_outputs,
     torch_predictor,
 )
 from gazeline.training.onnx_graph import graph_predictor, make_graph, quantize_graph
@@ -97,8 +95,7 @@ def _error_scale(model: FedNetwork, plan: Plan) -> float:
     samples = plan.samples(validation=True)
     real_deg, expected_deg = np.zeros((2, len(samples.stores)))
     for arrays in gather_in_chunks(samples, open_eyed(samples)):
-        with torch.no_grad():
-            outputs = model.eval()(to_tensors({name: arrays[name] for name in input_names(plan.inputs)}))
+        outputs = torch_outputs(model, plan.inputs, arrays)
         if "error_rad" not in outputs:
             break
         np.add.at(

@@ -59,16 +59,23 @@ Predictor = Callable[[Arrays], Floats]
 """Gives `gaze_rad` for gathered samples."""
 
 
+def torch_outputs(
+    model: FedNetwork, inputs: NetworkInputs, arrays: Arrays, device: torch.device | str = "cpu"
+) -> Batch:
+    """All of a network's outputs, in full precision, as the exported network will give them."""
+    batch = to_tensors({name: arrays[name] for name in input_names(inputs)}, device)
+    with torch.no_grad():
+        outputs: Batch = model.eval()(batch)
+    return outputs
+
+
 def torch_predictor(
     model: FedNetwork, inputs: NetworkInputs, device: torch.device | str = "cpu"
 ) -> Predictor:
-    """Predict in full precision, as the exported network will."""
+    """The gaze of `torch_outputs`."""
 
     def predict(arrays: Arrays) -> Floats:
-        batch = to_tensors({name: arrays[name] for name in input_names(inputs)}, device)
-        with torch.no_grad():
-            gaze_rad: Floats = model.eval()(batch)["gaze_rad"].cpu().numpy()
-        return gaze_rad
+        return torch_outputs(model, inputs, arrays, device)["gaze_rad"].cpu().numpy()
 
     return predict
 
