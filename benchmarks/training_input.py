@@ -16,11 +16,13 @@ from gazeline.training.loop import Training
 from gazeline.training.plan import choose_recipe, make_plan
 
 WARM_UP_STEPS = 3
+RECIPES = {"compact-eye": "open"}
+"""The shipped weights train with heavy augmentation, which the network's plain recipe lacks."""
 
 
 def time_steps(store, network, steps):
     """CPU seconds a step, for input and for learning, and the batch size."""
-    plan = make_plan([store], *choose_recipe(network, None))
+    plan = make_plan([store], *choose_recipe(network, RECIPES.get(network)))
     with tempfile.TemporaryDirectory() as run:
         training = Training(make_fabric(plan.recipe, 1, Path(run)), Path(run), plan)
     input_s = learning_s = 0.0
