@@ -19,6 +19,7 @@ from gazeline.geometry.normalization import (
     scale_direction,
 )
 from gazeline.geometry.patches import STANDARD_EYE, STANDARD_FACE
+from gazeline.geometry.pictures import Picture
 from tests.estimation.toy_weights import SINGLE_EYE, write_toy_weights
 from tests.media.clips import picture
 
@@ -30,7 +31,7 @@ COLOUR_FACE = replace(STANDARD_FACE, colour=True, equalized=False)
 
 
 def views_of(pose=POSE, inputs=SINGLE_EYE):
-    return cut_face(IMAGE, CAMERA, pose, inputs.eye, inputs.face)
+    return cut_face(Picture(IMAGE), CAMERA, pose, inputs.eye, inputs.face)
 
 
 def test_right_eyes_are_mirrored_on_the_way_in_and_out(tmp_path):

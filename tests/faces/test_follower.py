@@ -5,6 +5,7 @@ import pytest
 from gazeline.faces.finder import FaceFinder
 from gazeline.faces.follower import FaceFollower
 from gazeline.faces.landmarks import eye_centres_px
+from gazeline.geometry.pictures import Picture
 from gazeline.media.images import read_image
 
 
@@ -25,7 +26,7 @@ def follow(shared_data):
             rgb = np.full((360, 800, 3), walls[index] if walls else 90 if people else 0, np.uint8)
             for name, x in people.items():
                 rgb[90:270, x - 80 : x + 80] = heads[name]
-            faces = follower.follow(rgb, index / 30)
+            faces = follower.follow(Picture(rgb), index / 30)
             seen.append({identity: eye_centres_px(landmarks)[:, 0].mean() for identity, landmarks in faces})
         return seen
 

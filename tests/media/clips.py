@@ -19,13 +19,24 @@ def difference(first, second):
 
 
 def write_clip(
-    path, pictures, times_ms=None, codec="libx264", rotation_deg=0, hflip=False, aspect=None, **options
+    path,
+    pictures,
+    times_ms=None,
+    codec="libx264",
+    rotation_deg=0,
+    hflip=False,
+    aspect=None,
+    pixels=None,
+    bt709=False,
+    **options,
 ):
     """`rotation_deg` is the tag's: how far a player turns the stored pictures, anticlockwise."""
     with av.open(f"file:{path}", "w", options=options) as container:
         stream = container.add_stream(codec, rate=25, options={"crf": "8"} if codec != "mjpeg" else {})
         stream.height, stream.width = pictures[0].shape[:2]
-        stream.pix_fmt = "yuvj420p" if codec == "mjpeg" else "yuv420p"
+        stream.pix_fmt = pixels or ("yuvj420p" if codec == "mjpeg" else "yuv420p")
+        if bt709:
+            stream.codec_context.colorspace = 1
         stream.codec_context.time_base = Fraction(1, 1000 if times_ms else 25)
         if aspect:
             stream.codec_context.sample_aspect_ratio = aspect

@@ -38,23 +38,6 @@ def test_tagged_video_comes_upright(tmp_path, turns, hflip):
     assert difference(list(read_video(path))[1].rgb, upright[:, ::-1] if hflip else upright) < 5
 
 
-@pytest.mark.parametrize(
-    ("size", "options"),
-    [
-        ((640, 360), {}),
-        ((648, 362), {"rotation_deg": 90}),
-        ((650, 360), {"hflip": True}),
-        ((640, 360), {"codec": "mjpeg"}),
-    ],
-)
-def test_a_part_of_a_frame_equals_that_part_of_the_whole(tmp_path, size, options):
-    noise = np.random.default_rng(0).integers(256, size=(size[1], size[0], 3), dtype=np.uint8)
-    path = write_clip(tmp_path / "a.mov", [noise], **options)
-    (whole,), (parts,) = read_video(path), read_video(path)
-    for box in np.s_[3:50, 101:170], np.s_[10:20, 110:120], np.s_[301:900, 333:900], np.s_[:, :]:
-        assert np.array_equal(parts.picture[box], whole.rgb[box])
-
-
 def test_wide_pixels_are_made_square(tmp_path):
     (frame,) = read_video(write_clip(tmp_path / "a.mp4", PICTURES[:1], aspect=Fraction(4, 3)))
     assert difference(frame.rgb, picture(0, width=128)) < 5

@@ -17,6 +17,7 @@ from gazeline.geometry.camera import Camera
 from gazeline.geometry.head_pose import HeadPose
 from gazeline.geometry.normalization import normalize_direction
 from gazeline.geometry.patches import PatchSpec, finish_patch
+from gazeline.geometry.pictures import Picture
 
 SIDES = ("left", "right")
 PICTURE_COLUMN = {"left": "left_eye", "right": "right_eye", "face": "face"}
@@ -74,7 +75,7 @@ def cut_parts(
     """Cut a face's patches as the tracker does, and label each with its own direction to the target."""
     if not pose.position_mm[2] > 0:
         raise UnusableError("the head is not in front of the camera")
-    views = cut_face(rgb, camera, pose, info.eye, info.face)
+    views = cut_face(Picture(rgb), camera, pose, info.eye, info.face)
     parts = {}
     for name, view, centre_mm in (
         ("left", views.left, pose.left_eye_mm),

@@ -81,13 +81,13 @@ class GazeModel:
         prediction.gaze_rad[:] *= yaw_signs
         return prediction
 
-    def estimate_face(self, image: Picture, camera: Camera, pose: HeadPose) -> GazeEstimate:
+    def estimate_face(self, picture: Picture, camera: Camera, pose: HeadPose) -> GazeEstimate:
         """Cut a face's patches and `estimate`. A network that cannot see blinks asks a shipped one."""
         inputs = self.record.inputs
-        views = cut_face(image, camera, pose, inputs.eye, inputs.face)
+        views = cut_face(picture, camera, pose, inputs.eye, inputs.face)
         if inputs.single_eye and "openness" in self._answers:
             return self.estimate(views)
-        blink_views = cut_face(image, camera, pose, self._blink_model.record.inputs.eye)
+        blink_views = cut_face(picture, camera, pose, self._blink_model.record.inputs.eye)
         return self.estimate(views, self._blink_model.estimate(blink_views).openness)
 
     @cached_property

@@ -25,10 +25,12 @@ MAX_ERROR_DEG = 25.0
 _REAL_SCALE = TYPICAL_EYE_DISTANCE_MM / MODEL_EYE_DISTANCE_MM
 
 
-def describe_face(identity: int, landmarks: Floats, rgb: Picture, camera: Camera, model: GazeModel) -> Face:
+def describe_face(
+    identity: int, landmarks: Floats, picture: Picture, camera: Camera, model: GazeModel
+) -> Face:
     """Estimate pose and gaze from this frame's own pixels."""
     pose = pose_of(landmarks, camera)
-    gaze = model.estimate_face(rgb, camera, pose)
+    gaze = model.estimate_face(picture, camera, pose)
     eyes_px = right_px, left_px = eye_centres_px(landmarks).tolist()
     status = _status(gaze, pose, camera, eyes_px)
     eyes = {side: eye for side, eye in (("left", gaze.left), ("right", gaze.right)) if eye}

@@ -1,6 +1,5 @@
 """A face as its virtual cameras see it. Preparing data, evaluating and tracking all cut patches here."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,7 +11,7 @@ from gazeline.geometry.head_pose import HeadPose
 from gazeline.geometry.lens import distort_homography, project
 from gazeline.geometry.normalization import normalizing_rotation
 from gazeline.geometry.patches import PatchSpec, finish_patch, patch_to_image, warp_patch
-from gazeline.geometry.pictures import Picture, part_around
+from gazeline.geometry.pictures import Picture
 
 GRID_CELLS = 25
 _FACE_SIDE_MM = 150.0
@@ -55,38 +54,49 @@ class FaceViews:
 
 
 def cut_face(
-    image: Picture, camera: Camera, pose: HeadPose, eye: PatchSpec | None, face: PatchSpec | None = None
+    picture: Picture, camera: Camera, pose: HeadPose, eye: PatchSpec | None, face: PatchSpec | None = None
 ) -> FaceViews:
     """Cut both eyes, the face, or all three from a grey or RGB picture that `camera` took."""
     left = right = whole = None
     if eye:
-        left, right = _cut(image, camera, pose, np.array([pose.left_eye_mm, pose.right_eye_mm]), eye)
+        left, right = _cut(picture, camera, pose, np.array([pose.left_eye_mm, pose.right_eye_mm]), eye)
     if face:
-        (whole,) = _cut(image, camera, pose, pose.face_centre_mm[None], face)
+        (whole,) = _cut(picture, camera, pose, pose.face_centre_mm[None], face)
     return FaceViews(pose, camera, left, right, whole)
 
 
-def _cut(image: Picture, camera: Camera, pose: HeadPose, centres_mm: Floats, spec: PatchSpec) -> list[View]:
+def _cut(picture: Picture, camera: Camera, pose: HeadPose, centres_mm: Floats, spec: PatchSpec) -> list[View]:
     rotations = normalizing_rotation(centres_mm, pose.rotation)
     heads_rad = head_angles(rotations @ pose.rotation)
     views = []
     for centre_mm, rotation, head_rad in zip(centres_mm, rotations, heads_rad, strict=True):
         homography = patch_to_image(spec, camera, rotation, centre_mm)
         homography = distort_homography(homography, spec.width_px, spec.height_px, camera)
-        raw, in_picture = _warp(image, homography, spec)
+        raw, in_picture = _warp(picture, homography, spec)
         distance_mm = float(centre_mm @ centre_mm) ** 0.5
         views.append(View(finish_patch(raw, spec), raw, rotation, distance_mm, head_rad, in_picture))
     return views
 
 
-def _warp(image: Picture, homography: Floats, spec: PatchSpec) -> tuple[Floats, bool]:
+def _warp(picture: Picture, homography: Floats, spec: PatchSpec) -> tuple[Floats, bool]:
     """The patch, from only the pixels near it, and whether its centre is in the picture."""
+    if spec.equalized and not spec.colour:
+        pixels, homography = picture.levels, picture.to_levels @ homography
+    else:
+        pixels = picture.rgb
     (a, b, c), (d, e, f), (g, h, i) = homography.tolist()
     u, v = spec.width_px / 2, spec.height_px / 2
     depth = g * u + h * v + i
     x_px, y_px = (a * u + b * v + c) / depth, (d * u + e * v + f) / depth
-    slope = max(math.hypot(a - g * x_px, d - g * y_px), math.hypot(b - h * x_px, e - h * y_px)) / abs(depth)
-    reach_px = _PERSPECTIVE_MARGIN * slope * math.hypot(u, v)
-    part, left, top = part_around(image, x_px, y_px, reach_px)
-    from_part = np.array([[1.0, 0, -left], [0, 1, -top], [0, 0, 1]]) @ homography
-    return warp_patch(part, from_part, spec), 0 <= x_px < image.shape[1] and 0 <= y_px < image.shape[0]
+    margin = _PERSPECTIVE_MARGIN / abs(depth)
+    height_px, width_px = pixels.shape[:2]
+    columns = _span(x_px, margin * (abs(a - g * x_px) * u + abs(b - h * x_px) * v), width_px)
+    rows = _span(y_px, margin * (abs(d - g * y_px) * u + abs(e - h * y_px) * v), height_px)
+    from_part = np.array([[1.0, 0, -columns.start], [0, 1, -rows.start], [0, 0, 1]]) @ homography
+    return warp_patch(pixels[rows, columns], from_part, spec), 0 <= x_px < width_px and 0 <= y_px < height_px
+
+
+def _span(centre_px: float, reach_px: float, length_px: int) -> slice:
+    """The pixels of one axis that are within reach, and at least one."""
+    start = min(max(int(centre_px - reach_px) - 1, 0), length_px - 1)
+    return slice(start, max(int(centre_px + reach_px) + 3, start + 1))

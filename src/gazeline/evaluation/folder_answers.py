@@ -21,6 +21,7 @@ from gazeline.evaluation.answers import UNKNOWN, Answer
 from gazeline.faces.landmarks import pose_of
 from gazeline.geometry.angles import angles_from_direction, direction_from_angles, rotation_from_angles
 from gazeline.geometry.patches import STANDARD_EYE, PatchSpec, finish_patch
+from gazeline.geometry.pictures import Picture
 
 _BATCH = 256
 
@@ -76,7 +77,7 @@ def _answer_patches(labels: list[Label], model: GazeModel) -> Iterator[Answer]:
 
 def _crop_views(rgb: Pixels, label: Label, inputs: NetworkInputs) -> FaceViews:
     camera, pose = pose_of_crop(np.array(label.corners_px), np.array(label.head_rad))
-    views = cut_face(rgb, camera, pose, inputs.eye, inputs.face)
+    views = cut_face(Picture(rgb), camera, pose, inputs.eye, inputs.face)
     if views.left and views.right and math.isnan(sum(label.head_rad)):
         # The network hears that the pose is unknown; the yaw stays frontal, so that both eyes count as seen.
         left, right = (replace(eye, head_rad=np.array([np.nan, 0])) for eye in (views.left, views.right))
@@ -90,7 +91,7 @@ def _answer_face(label: Label, model: GazeModel, faces: StillFaces) -> Answer:
         estimate = model.estimate(_crop_views(frame.rgb, label, model.record.inputs))
     else:
         camera, landmarks = faces.locate(frame)
-        estimate = model.estimate_face(frame.rgb, camera, pose_of(landmarks, camera))
+        estimate = model.estimate_face(frame.picture, camera, pose_of(landmarks, camera))
     return replace(
         _unanswered(label),
         status="eyes_closed" if estimate.closed else "ok",

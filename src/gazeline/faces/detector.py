@@ -25,10 +25,10 @@ class Detector:
         grids = [(48, 1)] if full_range else [(16, 2), (8, 6)]
         self._anchors = np.concatenate([_anchors(len(self._input), *grid) for grid in grids])
 
-    def detect(self, image: Picture, view: Crop, max_density: int = 2) -> list[Crop]:
+    def detect(self, picture: Picture, view: Crop, max_density: int = 2) -> list[Crop]:
         """The mesh's crop for each face in a part of the picture, the surest first."""
         size = len(self._input)
-        np.multiply(view.cut(image, size, max_density), np.float32(2 / 255), out=self._input)
+        np.multiply(view.cut(picture, size, max_density), np.float32(2 / 255), out=self._input)
         self._input -= 1
         self._network.run()
         hits = np.flatnonzero(self._logits > _MIN_LOGIT)
@@ -41,7 +41,7 @@ class Detector:
             alike = np.abs(boxes[:, :2] - boxes[0, :2]).max(axis=1) <= abs(boxes[0, 2]) / 3
             x, y, width, height, right_x, right_y, left_x, left_y = boxes[alike].mean(axis=0).tolist()
             boxes = boxes[~alike]
-            x_px, y_px = (to_image @ (x, y, 1)).tolist()
+            x_px, y_px, _ = (to_image @ (x, y, 1)).tolist()
             side_px = CROP_MARGIN * max(width, height, 1) * view.side_px / size
             crops.append(
                 Crop(x_px, y_px, side_px, view.roll_rad + math.atan2(left_y - right_y, left_x - right_x))

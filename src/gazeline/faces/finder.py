@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gazeline.arrays import Floats
+from gazeline.arrays import Floats, Pixels
 from gazeline.faces.crop import Crop
 from gazeline.faces.detector import Detector
 from gazeline.faces.landmarks import crop_around
@@ -45,36 +45,35 @@ class FaceFinder:
         self._full_range = Detector(full_range=True)
         self._short_range = Detector(full_range=False)
 
-    def find(self, rgb: Picture, max_faces: int | None = None) -> list[Floats]:
+    def find(self, rgb: Pixels, max_faces: int | None = None) -> list[Floats]:
         """The landmarks of each face in a still, the largest first."""
-        return [self.mesh.polish(rgb, landmarks) for landmarks in self.search_everywhere(rgb, max_faces)]
+        picture = Picture(rgb)
+        return [self.mesh.polish(picture, face) for face in self.search_everywhere(picture, max_faces)]
 
-    def search_everywhere(self, rgb: Picture, max_faces: int | None = None) -> list[Floats]:
+    def search_everywhere(self, picture: Picture, max_faces: int | None = None) -> list[Floats]:
         """Like `find`, with the landmarks of video, which are quicker."""
         wanted = max_faces or MAX_FACES
-        rounds = search_plan(rgb.shape[1], rgb.shape[0])
-        faces = self.search_close(rgb, rounds[0][0], known=[])
+        rounds = search_plan(picture.width_px, picture.height_px)
+        faces = self.search(picture, rounds[0][0], known=[], close=True)
         for views in rounds:
             for view in views:
-                faces += self.search(rgb, view, known=[crop_around(face) for face in faces])
+                faces += self.search(picture, view, known=[crop_around(face) for face in faces])
             if len(faces) >= wanted:
                 break
         return sorted(faces, key=lambda face: -crop_around(face).side_px)[:wanted]
 
-    def search(self, rgb: Picture, view: Crop, known: Sequence[Crop]) -> list[Floats]:
-        """The faces in a view, other than the known ones."""
-        return self._confirm(rgb, self._full_range.detect(rgb, view), known)
+    def search(
+        self, picture: Picture, view: Crop, known: Sequence[Crop], *, close: bool = False, sure: bool = False
+    ) -> list[Floats]:
+        """The faces in a view, other than the known ones.
 
-    def search_close(self, rgb: Picture, view: Crop, known: Sequence[Crop]) -> list[Floats]:
-        """Like `search` and faster, for faces that fill much of the view."""
-        return self._confirm(rgb, self._short_range.detect(rgb, view), known)
-
-    def _confirm(self, rgb: Picture, candidates: list[Crop], known: Sequence[Crop]) -> list[Floats]:
+        `close` is faster, for faces that fill much of the view. `sure` leaves out doubtful ones.
+        """
         taken, faces = list(known), []
-        for candidate in candidates:
+        for candidate in (self._short_range if close else self._full_range).detect(picture, view):
             if len(taken) >= MAX_FACES or any(map(candidate.same_face, taken)):
                 continue
-            landmarks = self.mesh.locate(rgb, candidate)
+            landmarks = self.mesh.locate(picture, candidate, sure=sure)
             if landmarks is not None and not any(map((crop := crop_around(landmarks)).same_face, taken)):
                 taken.append(crop)
                 faces.append(landmarks)

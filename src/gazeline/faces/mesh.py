@@ -13,6 +13,8 @@ _SIZE = 192
 _FOUND_LOGIT = 0.0
 _KEPT_LOGIT = -3.0
 """A face in profile hovers around the first threshold, though its landmarks are good."""
+_SURE_LOGIT = 6.0
+"""Now and then lettering reaches 5. A face that shows both eyes has 10 to 35."""
 
 
 class Mesh:
@@ -24,22 +26,22 @@ class Mesh:
         by_size = {output.size: output for output in self._network.outputs.values()}
         self._points, self._logit = by_size[468 * 3].reshape(468, 3), by_size[1].reshape(1)
 
-    def locate(self, image: Picture, crop: Crop) -> Floats | None:
+    def locate(self, picture: Picture, crop: Crop, *, sure: bool = False) -> Floats | None:
         """Landmarks for video, in one pass if the crop was close; None if there is no face."""
-        for attempt in range(3):
-            landmarks, logit = self._run(crop.cut(image, _SIZE), crop)
-            if logit < (_KEPT_LOGIT if attempt else _FOUND_LOGIT):
+        for min_logit in (_SURE_LOGIT if sure else _FOUND_LOGIT, _KEPT_LOGIT, _KEPT_LOGIT):
+            landmarks, logit = self._run(crop.cut(picture, _SIZE), crop)
+            if logit < min_logit:
                 return None
             crop, used = crop_around(landmarks), crop
             if crop.change_from(used) < 0.03:
                 break
         return landmarks
 
-    def polish(self, image: Picture, landmarks: Floats) -> Floats:
+    def polish(self, picture: Picture, landmarks: Floats) -> Floats:
         """Landmarks for a still: settled, and averaged with the mirror image's, which cancels a bias."""
         for _ in range(6):
             crop = crop_around(landmarks)
-            cut = crop.cut(image, _SIZE, max_density=4)
+            cut = crop.cut(picture, _SIZE, max_density=4)
             passes = [self._run(cut, crop), self._run(cut, crop, mirrored=True)]
             if min(logit for _, logit in passes) < _KEPT_LOGIT:
                 break

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from gazeline.arrays import Pixels
+from gazeline.arrays import Floats, Pixels
 from gazeline.geometry.camera import Camera
-from gazeline.geometry.pictures import Picture
 
 
 @dataclass(frozen=True)
@@ -29,6 +28,12 @@ class Orientation:
     def size(self, width_px: int, height_px: int) -> tuple[int, int]:
         """The upright size from the stored one, or the reverse."""
         return (height_px, width_px) if self.transposed else (width_px, height_px)
+
+    def to_stored(self, width_px: int, height_px: int) -> Floats:
+        """The 3x3 map from the pixels of the upright picture, which has this size, to the stored one's."""
+        x_row = [-1, 0, width_px - 1] if self.flipped_x else [1, 0, 0]
+        y_row = [0, -1, height_px - 1] if self.flipped_y else [0, 1, 0]
+        return np.array([y_row, x_row, [0, 0, 1]] if self.transposed else [x_row, y_row, [0, 0, 1]], float)
 
     def turn_camera(self, camera: Camera, width_px: int, height_px: int) -> Camera:
         """Intrinsics of the stored picture as those of the upright one, which has the given size."""
@@ -55,21 +60,3 @@ class Orientation:
 
 
 UPRIGHT = Orientation()
-
-
-class TurnedPicture:
-    """A stored picture seen upright. Only the parts that are asked for are turned."""
-
-    def __init__(self, stored: Picture, orientation: Orientation) -> None:
-        self.shape = (*orientation.size(*stored.shape[:2]), *stored.shape[2:])
-        self._stored, self._orientation = stored, orientation
-
-    def __getitem__(self, rows_and_columns: tuple[slice, slice], /) -> Pixels:
-        turn, spans = self._orientation, []
-        for span, length, flipped in zip(
-            rows_and_columns, self.shape, (turn.flipped_y, turn.flipped_x), strict=False
-        ):
-            start, stop, _ = span.indices(length)
-            spans.append(slice(length - stop, length - start) if flipped else slice(start, stop))
-        rows, columns = spans[::-1] if turn.transposed else spans
-        return turn.apply(self._stored[rows, columns])

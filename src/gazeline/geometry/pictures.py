@@ -1,24 +1,61 @@
-"""Pictures that are read a part at a time, since a face is often a tenth of its frame."""
+"""Pictures that are sampled where a face is, since converting a whole frame costs more than its gaze."""
 
-from typing import Protocol
+import copy
+from functools import cached_property
+from typing import Self
 
-from gazeline.arrays import Pixels
+import cv2
+import numpy as np
 
+from gazeline.arrays import Floats, Pixels
+from gazeline.geometry.orientation import UPRIGHT, Orientation
 
-class Picture(Protocol):
-    """An array of pixels, or something that makes only those that are asked for."""
-
-    @property
-    def shape(self) -> tuple[int, ...]:
-        """Height, width and, unless grey, channels."""
-
-    def __getitem__(self, rows_and_columns: tuple[slice, slice], /) -> Pixels: ...
+_IDENTITY = np.eye(3)
 
 
-def part_around(picture: Picture, x_px: float, y_px: float, reach_px: float) -> tuple[Pixels, int, int]:
-    """The pixels within reach of a point on each axis, at least one, and their left and top."""
-    height_px, width_px = picture.shape[:2]
-    left = min(max(int(x_px - reach_px) - 1, 0), width_px - 1)
-    top = min(max(int(y_px - reach_px) - 1, 0), height_px - 1)
-    right, bottom = max(int(x_px + reach_px) + 3, left + 1), max(int(y_px + reach_px) + 3, top + 1)
-    return picture[top:bottom, left:right], left, top
+class Picture:
+    """An upright view of a grey or RGB array. Maps between pixels are 3x3."""
+
+    def __init__(self, stored: Pixels) -> None:
+        self.levels = stored
+        """Stored pixels whose grey is the picture's, up to a gain and an offset."""
+        self.to_levels: Floats = _IDENTITY
+        self.height_px: int = stored.shape[0]
+        self.width_px: int = stored.shape[1]
+        self._turns: tuple[Orientation, ...] = ()
+
+    def turned(self, orientation: Orientation) -> Self:
+        """The same pixels, seen another way."""
+        if orientation == UPRIGHT:
+            return self
+        turned = copy.copy(self)
+        vars(turned).pop("rgb", None)
+        turned.width_px, turned.height_px = orientation.size(self.width_px, self.height_px)
+        turned.to_levels = self.to_levels @ orientation.to_stored(turned.width_px, turned.height_px)
+        turned._turns += (orientation,)
+        return turned
+
+    @cached_property
+    def rgb(self) -> Pixels:
+        """All of it."""
+        pixels = self._unturned()
+        for turn in self._turns:
+            pixels = turn.apply(pixels)
+        return pixels
+
+    def sample(self, to_picture: Floats, size: int) -> Pixels:
+        """A square of RGB through an affine map, black outside the picture."""
+        return warp_affine(self.levels, self.to_levels @ to_picture, (size, size))
+
+    def sample_grey(self, to_picture: Floats, size: int) -> Pixels:
+        """Like `sample`, of 8-bit brightness."""
+        return cv2.cvtColor(self.sample(to_picture, size), cv2.COLOR_RGB2GRAY)
+
+    def _unturned(self) -> Pixels:
+        return self.levels
+
+
+def warp_affine(pixels: Pixels, to_pixels: Floats, size: tuple[int, int], outside: int = 0) -> Pixels:
+    """Bilinear samples, in an array of this width and height."""
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    return cv2.warpAffine(pixels, to_pixels[:2], size, flags=flags, borderValue=outside)

@@ -1,65 +1,73 @@
-"""A decoded frame that becomes RGB only where it is looked at."""
+"""A decoded frame that stays in the decoder's planes: grey is its luma, and only samples become RGB."""
 
 from collections.abc import Callable
 
 import av
+import cv2
 import numpy as np
-from av.video.reformatter import VideoReformatter
+from av.video.reformatter import ColorRange, VideoReformatter
 
-from gazeline.arrays import Pixels
+from gazeline.arrays import Floats, Pixels
+from gazeline.geometry.pictures import Picture, warp_affine
 
-_PLANAR_420 = ("yuv420p", "yuvj420p")
-_GRID_PX = 64
-"""Parts are widened to this grid, so that few sizes occur and each keeps its converter."""
+Converters = Callable[[int, int], VideoReformatter]
+"""A converter for each width and height, since setting one up takes longer than using it."""
 
-
-class DecodedPicture:
-    """A part has exactly the values that converting the whole frame gives."""
-
-    def __init__(
-        self, frame: av.VideoFrame, width_px: int, converter_for: Callable[[int, int], VideoReformatter]
-    ) -> None:
-        self.shape = (frame.height, width_px, 3)
-        self._frame, self._converter_for = frame, converter_for
-        self._parts: list[tuple[int, int, Pixels]] = []
-
-    def __getitem__(self, rows_and_columns: tuple[slice, slice], /) -> Pixels:
-        top, bottom, _ = rows_and_columns[0].indices(self.shape[0])
-        left, right, _ = rows_and_columns[1].indices(self.shape[1])
-        for y, x, rgb in self._parts:
-            if y <= top and x <= left and bottom <= y + rgb.shape[0] and right <= x + rgb.shape[1]:
-                break
-        else:
-            self._parts.append(self._convert(top, bottom, left, right))
-            y, x, rgb = self._parts[-1]
-        return rgb[top - y : bottom - y, left - x : right - x]
-
-    def _convert(self, top: int, bottom: int, left: int, right: int) -> tuple[int, int, Pixels]:
-        frame, (height_px, width_px, _) = self._frame, self.shape
-        top, left = top - top % _GRID_PX, left - left % _GRID_PX
-        rows = min(bottom + -bottom % _GRID_PX, height_px) - top
-        columns = min(right + -right % _GRID_PX, width_px) - left
-        # Only here does FFmpeg convert each pixel without regard to its neighbours.
-        plain = (
-            frame.format.name in _PLANAR_420
-            and width_px == frame.width
-            and not (height_px % 2 or width_px % 8)
-        )
-        if plain and rows * columns < height_px * width_px / 2:
-            frame = _cropped(frame, top, left, rows, columns)
-        else:
-            top, left, rows, columns = 0, 0, height_px, width_px
-        rgb = self._converter_for(rows, columns).reformat(frame, columns, format="rgb24", threads=1)
-        return top, left, rgb.to_ndarray()
+_BITS_OF_PLANAR = {
+    f"yuv{kind}{chroma}p{suffix}": bits
+    for chroma in (420, 422, 444)
+    for kind, suffix, bits in (("", "", 8), ("j", "", 8), ("", "10le", 10))
+}
 
 
-def _cropped(frame: av.VideoFrame, top: int, left: int, rows: int, columns: int) -> av.VideoFrame:
-    part = av.VideoFrame(columns, rows, frame.format.name)
-    part.colorspace, part.color_range = frame.colorspace, frame.color_range
-    for source, target, step in zip(frame.planes, part.planes, (1, 2, 2), strict=True):
-        _array(target)[:] = _array(source)[top // step :, left // step :][: target.height, : target.width]
-    return part
+def decoded_picture(frame: av.VideoFrame, width_px: int, converters: Converters) -> Picture:
+    """The frame, stretched to `width_px` if its pixels are not square."""
+    # A few codecs keep their rows from the bottom up.
+    if frame.format.name in _BITS_OF_PLANAR and frame.planes[0].line_size > 0:
+        return _PlanarPicture(frame, width_px, converters)
+    return Picture(_to_rgb(frame, width_px, converters))
 
 
-def _array(plane: av.video.plane.VideoPlane) -> Pixels:
-    return np.frombuffer(memoryview(plane), np.uint8).reshape(plane.height, -1)[:, : plane.width]
+class _PlanarPicture(Picture):
+    def __init__(self, frame: av.VideoFrame, width_px: int, converters: Converters) -> None:
+        self._frame, self._stretched_px, self._converters = frame, width_px, converters
+        self._extra_bits = _BITS_OF_PLANAR[frame.format.name] - 8
+        super().__init__(self._array(frame.planes[0]))
+        if width_px != self.width_px:
+            self.to_levels, self.width_px = _scaling(self.width_px / width_px, 1), width_px
+
+    def sample(self, to_picture: Floats, size: int) -> Pixels:
+        frame, to_luma = self._frame, self.to_levels @ to_picture
+        cut = av.VideoFrame(size, size, frame.format.name)
+        cut.colorspace, cut.color_range = frame.colorspace, frame.color_range
+        black = 0 if frame.color_range == ColorRange.JPEG else 16
+        for source, target, outside in zip(frame.planes, cut.planes, (black, 128, 128), strict=True):
+            coarser = _scaling(target.width / size, target.height / size)
+            self._array(target)[:] = warp_affine(
+                self._array(source),
+                coarser @ to_luma @ _scaling(size / target.width, size / target.height),
+                (target.width, target.height),
+                outside << self._extra_bits,
+            )
+        return _to_rgb(cut, size, self._converters)
+
+    def sample_grey(self, to_picture: Floats, size: int) -> Pixels:
+        luma = warp_affine(self.levels, self.to_levels @ to_picture, (size, size))
+        return cv2.convertScaleAbs(luma, alpha=0.5**self._extra_bits)
+
+    def _unturned(self) -> Pixels:
+        return _to_rgb(self._frame, self._stretched_px, self._converters)
+
+    def _array(self, plane: av.video.plane.VideoPlane) -> Pixels:
+        values: Pixels = np.frombuffer(memoryview(plane), "<u2" if self._extra_bits else "u1")
+        return values.reshape(plane.height, -1)[:, : plane.width]
+
+
+def _scaling(across: float, down: float) -> Floats:
+    """To the pixels of a picture that has so many times as many, between the same edges."""
+    return np.array([[across, 0, (across - 1) / 2], [0, down, (down - 1) / 2], [0, 0, 1]])
+
+
+def _to_rgb(frame: av.VideoFrame, width_px: int, converters: Converters) -> Pixels:
+    rgb = converters(width_px, frame.height).reformat(frame, width_px, format="rgb24", threads=1)
+    return rgb.to_ndarray()

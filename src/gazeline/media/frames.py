@@ -1,13 +1,11 @@
 """One picture with its place in time."""
 
-from functools import cached_property
-
 import cv2
 import numpy as np
 
 from gazeline.arrays import Pixels
 from gazeline.errors import GazelineError
-from gazeline.geometry.orientation import UPRIGHT, Orientation, TurnedPicture
+from gazeline.geometry.orientation import UPRIGHT, Orientation
 from gazeline.geometry.pictures import Picture
 
 MAX_SIDE_PX = 32_000
@@ -19,27 +17,26 @@ class Frame:
 
     def __init__(
         self,
-        rgb: Picture,
+        picture: Picture | Pixels,
         index: int = 0,
         time_s: float | None = None,
         source: str = "",
         orientation: Orientation = UPRIGHT,
     ) -> None:
-        self.picture = rgb
-        self.height_px: int = rgb.shape[0]
-        self.width_px: int = rgb.shape[1]
+        self.picture = picture if isinstance(picture, Picture) else Picture(picture)
+        self.width_px, self.height_px = self.picture.width_px, self.picture.height_px
         self.index, self.time_s, self.source = index, time_s, source
         self.orientation = orientation
         """What was done to the stored picture, which a camera file describes."""
 
-    @cached_property
+    @property
     def rgb(self) -> Pixels:
         """The whole (height, width, 3) picture."""
-        return self.picture[:, :]
+        return self.picture.rgb
 
     def unmirrored(self) -> "Frame":
         """This frame with left and right swapped back, as the camera saw it."""
-        flipped = TurnedPicture(self.picture, Orientation(flipped_x=True))
+        flipped = self.picture.turned(Orientation(flipped_x=True))
         return Frame(flipped, self.index, self.time_s, self.source, self.orientation)
 
 

@@ -13,15 +13,13 @@ from av.container import InputContainer
 from av.video.reformatter import VideoReformatter
 
 from gazeline.errors import GazelineError
-from gazeline.geometry.orientation import UPRIGHT, Orientation, TurnedPicture
-from gazeline.media.decoded_picture import DecodedPicture
+from gazeline.geometry.orientation import UPRIGHT, Orientation
+from gazeline.media.decoded_picture import decoded_picture
 from gazeline.media.decoding import decode
 from gazeline.media.frames import Frame, refuse_huge_picture
 
 MAX_VIDEO_PIXELS = 40_000_000
 """8K has 33 million."""
-
-_CONVERTERS = 32
 
 
 def read_video(path: Path, threads: int | None = None) -> Iterator[Frame]:
@@ -44,7 +42,7 @@ def read_video(path: Path, threads: int | None = None) -> Iterator[Frame]:
         start_s = (container.start_time or 0) / av.time_base if any_start else 0.0
         period_s = 1 / float(stream.guessed_rate or 25)
         pixel_aspect = stream.sample_aspect_ratio or Fraction(1)
-        converter_for = lru_cache(_CONVERTERS)(lambda rows, columns: VideoReformatter())
+        converters = lru_cache(8)(lambda width_px, height_px: VideoReformatter())
         count, time_s, orientation, damage = 0, -period_s, UPRIGHT, None
         with closing(decode(container, stream)) as items:
             for item in items:
@@ -53,9 +51,8 @@ def read_video(path: Path, threads: int | None = None) -> Iterator[Frame]:
                     continue
                 orientation = orientation if count else _orientation(item)
                 time_s = time_s + period_s if item.pts is None else item.time - start_s
-                stored = DecodedPicture(item, round(item.width * pixel_aspect), converter_for)
-                upright = stored if orientation == UPRIGHT else TurnedPicture(stored, orientation)
-                yield Frame(upright, count, time_s, str(path), orientation)
+                stored = decoded_picture(item, round(item.width * pixel_aspect), converters)
+                yield Frame(stored.turned(orientation), count, time_s, str(path), orientation)
                 count += 1
     if not count:
         raise GazelineError(
