@@ -4,7 +4,6 @@ import hashlib
 import io
 import os
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +12,7 @@ from numpy.typing import NDArray
 
 from gazeline.files import whole_or_absent
 
+_CORE: Any = openvino.Core()
 _SETTINGS = {
     # Where the CPU has bfloat16, OpenVINO would use it unasked, and landmarks would move in steps.
     "INFERENCE_PRECISION_HINT": "f32",
@@ -39,16 +39,11 @@ class Network:
         return {name: self._request.get_tensor(port).data for port in ports for name in port.names}
 
 
-@cache
-def _core() -> Any:
-    return openvino.Core()
-
-
 def _compile(path: Path, batch: int | None, settings: dict[str, object]) -> Any:
-    model = _core().read_model(path)
+    model = _CORE.read_model(path)
     if batch:
         model.reshape({port: [batch, *list(port.partial_shape)[1:]] for port in model.inputs})
-    return _core().compile_model(model, "CPU", settings)
+    return _CORE.compile_model(model, "CPU", settings)
 
 
 def _compile_through_cache(path: Path, batch: int | None, settings: dict[str, object]) -> Any:
@@ -56,13 +51,13 @@ def _compile_through_cache(path: Path, batch: int | None, settings: dict[str, ob
 
     OpenVINO's own cache writes in place, so parallel jobs could read half a file.
     """
-    machine = openvino.__version__, _core().get_property("CPU", "FULL_DEVICE_NAME"), batch, settings
+    machine = openvino.__version__, _CORE.get_property("CPU", "FULL_DEVICE_NAME"), batch, settings
     key = hashlib.sha256(path.read_bytes() + repr(machine).encode()).hexdigest()[:24]
     folder = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache") / "gazeline"
     with suppress(OSError, RuntimeError):
         content = (folder.expanduser() / key).read_bytes()
         if hashlib.sha256(content[32:]).digest() == content[:32]:
-            return _core().import_model(io.BytesIO(content[32:]), "CPU", settings)
+            return _CORE.import_model(io.BytesIO(content[32:]), "CPU", settings)
     compiled = _compile(path, batch, settings)
     with suppress(OSError, RuntimeError), whole_or_absent(folder.expanduser() / key) as draft:
         blob = compiled.export_model().getvalue()

@@ -33,7 +33,7 @@ class Tracker:
         camera: Intrinsics or their file. Without them, those of the profile or an assumed field of view.
         profile: A calibration or its file, which adds the point on the screen.
         max_faces: Follow at most this many; the largest are taken first, and then kept.
-        threads: The most threads for decoding, OpenCV and the gaze network, each.
+        threads: The most threads for decoding and the gaze network, each. OpenCV is set to one.
         mirrored: The pictures are flipped like a selfie. Results are those of the unflipped picture.
         smoothing: The filter of the `smooth_screen_*` fields.
         shortcuts: Follow faces by optical flow between runs of the mesh, and search for new ones rarely.
@@ -55,8 +55,8 @@ class Tracker:
             raise GazelineError(f"max_faces is {max_faces}, and must be from 1 to {MAX_FACES}")
         if threads is not None and threads < 1:
             raise GazelineError(f"threads is {threads}, and must be 1 or more")
-        if threads:
-            cv2.setNumThreads(threads)
+        # On pictures this small, OpenCV's other threads gain nothing and spin for half a core.
+        cv2.setNumThreads(1)
         self.profile = load_profile(Path(profile)) if isinstance(profile, str | Path) else profile
         camera = load_camera(camera) if isinstance(camera, str | Path) else camera
         self._given_camera = camera

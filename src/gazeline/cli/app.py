@@ -1,5 +1,7 @@
 """The `gazeline` command. Command modules import their work inside the function, so help is quick."""
 
+import atexit
+import gc
 import os
 import sys
 from importlib import import_module
@@ -49,6 +51,7 @@ for command in COMMANDS:
 
 def main() -> None:
     """Run a command, and turn each fault that a user can mend into one line."""
+    atexit.register(gc.freeze)  # A last collection would walk every imported module, for 60 ms.
     try:
         app(prog_name="gazeline")
     except GazelineError as error:

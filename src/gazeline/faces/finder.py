@@ -11,6 +11,7 @@ from gazeline.faces.detector import Detector
 from gazeline.faces.landmarks import crop_around
 from gazeline.faces.mesh import Mesh
 from gazeline.geometry.pictures import Picture
+from gazeline.read_ahead import read_ahead
 
 MAX_FACES = 64
 
@@ -41,9 +42,10 @@ class FaceFinder:
     """Keeps nothing from one picture to the next."""
 
     def __init__(self) -> None:
-        self.mesh = Mesh()
-        self._full_range = Detector(full_range=True)
-        self._short_range = Detector(full_range=False)
+        # This one takes as long to load as the other two.
+        with read_ahead((Detector(full_range=True) for _ in range(1)), depth=1) as loading:
+            self.mesh, self._short_range = Mesh(), Detector(full_range=False)
+            self._full_range = next(loading)
 
     def find(self, rgb: Pixels, max_faces: int | None = None) -> list[Floats]:
         """The landmarks of each face in a still, the largest first."""

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, nullcontext
 from fractions import Fraction
 from functools import lru_cache
 from pathlib import Path
@@ -17,9 +17,13 @@ from gazeline.geometry.orientation import UPRIGHT, Orientation
 from gazeline.media.decoded_picture import decoded_picture
 from gazeline.media.decoding import decode
 from gazeline.media.frames import Frame, refuse_huge_picture
+from gazeline.read_ahead import read_ahead
 
 MAX_VIDEO_PIXELS = 40_000_000
 """8K has 33 million."""
+
+_PIXELS_AHEAD = 16_000_000
+"""Eight frames of 1080p wait for the caller, so that both cores stay busy."""
 
 
 def read_video(path: Path, threads: int | None = None) -> Iterator[Frame]:
@@ -34,7 +38,6 @@ def read_video(path: Path, threads: int | None = None) -> Iterator[Frame]:
             raise GazelineError(f"{path}: cannot be decoded: it holds no video")
         refuse_huge_picture(path, stream.width, stream.height, MAX_VIDEO_PIXELS)
         stream.codec_context.options = {"max_pixels": str(MAX_VIDEO_PIXELS)}
-        # These threads decode the next frames while the caller works on this one.
         stream.thread_type = "AUTO"
         stream.codec_context.thread_count = threads or min((os.cpu_count() or 1) + 1, 4)
         # The clock of an MPEG stream starts anywhere, and players count from its start.
@@ -44,7 +47,11 @@ def read_video(path: Path, threads: int | None = None) -> Iterator[Frame]:
         pixel_aspect = stream.sample_aspect_ratio or Fraction(1)
         converters = lru_cache(8)(lambda width_px, height_px: VideoReformatter())
         count, time_s, orientation, damage = 0, -period_s, UPRIGHT, None
-        with closing(decode(container, stream)) as items:
+        depth = min(_PIXELS_AHEAD // (stream.width * stream.height or _PIXELS_AHEAD) + 1, 8)
+        with (
+            closing(decode(container, stream)) as decoded,
+            nullcontext(decoded) if threads == 1 else read_ahead(decoded, depth) as items,
+        ):
             for item in items:
                 if isinstance(item, str):
                     damage = damage or f"near frame {count} ({item})"
