@@ -5,31 +5,17 @@ from itertools import islice
 import numpy as np
 import pytest
 
-from gazeline import Camera, Tracker
-from gazeline.geometry.angles import angle_between_deg, head_angles, head_roll_rad, rotation_from_angles
+from benchmarks.shaking_head import shaking_head
+from gazeline import Tracker
+from gazeline.geometry.angles import angle_between_deg, head_angles, head_roll_rad
 from gazeline.media.sources import read_frames
-from gazeline.synthesis.frames import Studio
-from gazeline.synthesis.head_model import load_head_model
-from gazeline.synthesis.person import Person
 
 GAZE = "gaze_x gaze_y gaze_z"
 
 
 @pytest.fixture(scope="module")
 def rendered(face_kit):
-    """A head that shakes by 25 degrees once a second, and sways, while it looks at one point."""
-    rng = np.random.default_rng(1)
-    studio = Studio(Person(load_head_model(face_kit), rng, glasses=False), Camera.assumed(640, 480), rng)
-    return [
-        studio.shoot(
-            rotation_from_angles(
-                np.radians([8 + 10 * np.sin(0.7 * t), 25 * np.sin(t)]), 0.15 * np.sin(0.6 * t)
-            ),
-            np.array([70 * np.sin(0.8 * t), 20 * np.sin(1.1 * t), 480 + 40 * np.sin(0.5 * t)]),
-            np.array([-80.0, 100, 0]),
-        )
-        for t in np.arange(45) / 30 * 2 * np.pi
-    ]
+    return shaking_head(face_kit, 45)
 
 
 def tracked(pictures, columns, **options):

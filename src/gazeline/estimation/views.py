@@ -10,7 +10,7 @@ from gazeline.geometry.camera import Camera
 from gazeline.geometry.head_pose import HeadPose
 from gazeline.geometry.lens import distort_homography, project
 from gazeline.geometry.normalization import normalizing_rotation
-from gazeline.geometry.patches import PatchSpec, finish_patch, patch_to_image, warp_patch
+from gazeline.geometry.patches import PatchSpec, centre_and_steps, finish_patch, patch_to_image, warp_patch
 from gazeline.geometry.pictures import Picture
 
 GRID_CELLS = 25
@@ -84,19 +84,18 @@ def _warp(picture: Picture, homography: Floats, spec: PatchSpec) -> tuple[Floats
         pixels, homography = picture.levels, picture.to_levels @ homography
     else:
         pixels = picture.rgb
-    (a, b, c), (d, e, f), (g, h, i) = homography.tolist()
-    u, v = spec.width_px / 2, spec.height_px / 2
-    depth = g * u + h * v + i
-    x_px, y_px = (a * u + b * v + c) / depth, (d * u + e * v + f) / depth
-    margin = _PERSPECTIVE_MARGIN / abs(depth)
+    centre_px, (across_px, down_px) = centre_and_steps(homography, spec)
+    x_px, y_px = centre_px.real, centre_px.imag
+    wide_px, high_px = across_px * spec.width_px, down_px * spec.height_px
     height_px, width_px = pixels.shape[:2]
-    columns = _span(x_px, margin * (abs(a - g * x_px) * u + abs(b - h * x_px) * v), width_px)
-    rows = _span(y_px, margin * (abs(d - g * y_px) * u + abs(e - h * y_px) * v), height_px)
+    columns = _span(x_px, abs(wide_px.real) + abs(high_px.real), width_px)
+    rows = _span(y_px, abs(wide_px.imag) + abs(high_px.imag), height_px)
     from_part = np.array([[1.0, 0, -columns.start], [0, 1, -rows.start], [0, 0, 1]]) @ homography
     return warp_patch(pixels[rows, columns], from_part, spec), 0 <= x_px < width_px and 0 <= y_px < height_px
 
 
-def _span(centre_px: float, reach_px: float, length_px: int) -> slice:
-    """The pixels of one axis that are within reach, and at least one."""
+def _span(centre_px: float, extent_px: float, length_px: int) -> slice:
+    """The pixels of one axis that a patch may cover, and at least one."""
+    reach_px = _PERSPECTIVE_MARGIN * extent_px / 2
     start = min(max(int(centre_px - reach_px) - 1, 0), length_px - 1)
     return slice(start, max(int(centre_px + reach_px) + 3, start + 1))

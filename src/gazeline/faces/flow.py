@@ -1,15 +1,19 @@
-"""Carrying landmarks from one frame to the next by optical flow, at an eighth of the mesh's cost."""
+"""Carrying landmarks from one frame to the next by optical flow, at a seventh of the mesh's cost."""
 
+import cmath
 import math
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from gazeline.arrays import Floats
 from gazeline.faces.crop import Crop
 from gazeline.faces.landmarks import points
 from gazeline.geometry.pictures import Picture
-from gazeline.geometry.vectors import cross
+
+Places = NDArray[np.complexfloating]
+"""Points of a picture as x + iy, so that a roll and a zoom are one multiplication."""
 
 _SIZE = 80
 _SHARE_OF_CROP = 0.55
@@ -23,73 +27,64 @@ _FOLLOWED = np.concatenate(
 )
 """Well inside the face, since a window that holds some background lags behind."""
 _MEAN = np.full(len(_FOLLOWED), 1 / len(_FOLLOWED))
+_PLACE = np.array([1, 1j, 0])
 
 _MAX_GREY_CHANGE = 25.0
-_TURN_DAMPING = 0.15
-"""A turn shows only in the points' small depths, so noise would pass for one."""
 
 # With this misfit, or after this turn, flow is about as far off as the mesh is.
 _MISFIT_PX = 0.4
-_TURN_RAD = 0.15
+_TURN_RAD = 0.2
 
 
 class Flow:
     """Keeps a small picture of the upper face."""
 
     def __init__(self, picture: Picture, landmarks: Floats, crop: Crop) -> None:
-        self._look(picture, _MEAN @ landmarks.take(_FOLLOWED, axis=0), crop)
+        self._look(picture, complex(_MEAN @ landmarks[_FOLLOWED] @ _PLACE), crop)
 
-    def _look(self, picture: Picture, centre_px: Floats, crop: Crop) -> None:
-        x_px, y_px, _ = centre_px.tolist()
-        self._view = Crop(x_px, y_px, crop.side_px * _SHARE_OF_CROP, crop.roll_rad)
-        self._to_picture = self._view.to_image(_SIZE)
-        self._grey = picture.sample_grey(self._to_picture, _SIZE)
+    def _look(self, picture: Picture, centre_px: complex, crop: Crop) -> None:
+        view = Crop(centre_px.real, centre_px.imag, crop.side_px * _SHARE_OF_CROP, crop.roll_rad)
+        to_picture = view.to_image(_SIZE)
+        (cos, _, left_px), (sin, _, top_px), _ = to_picture.tolist()
+        self._origin_px, self._step_px = complex(left_px, top_px), complex(cos, sin)
+        self._grey = picture.sample_grey(to_picture, _SIZE)
 
     def follow(self, picture: Picture, landmarks: Floats, crop: Crop) -> tuple[Floats | None, float]:
-        """Where the last frame's landmarks are now, and their variance in units of the mesh's."""
-        followed = landmarks.take(_FOLLOWED, axis=0)
-        centre_px, last_grey = _MEAN @ followed, self._grey
-        start = cv2.transform(followed[None, :, :2], cv2.invertAffineTransform(self._to_picture[:2]))
+        """Where the last frame's landmarks are now, and the added variance, in units of the mesh's."""
+        centre = _MEAN @ landmarks.take(_FOLLOWED, axis=0)
+        centred, centre_px = landmarks - centre, complex(centre[0], centre[1])
+        followed = centred.take(_FOLLOWED, axis=0)
+        before_px, last_grey = followed @ _PLACE, self._grey
+        places = (before_px + (centre_px - self._origin_px)) / self._step_px
+        start = places.astype(np.complex64)[:, None].view(np.float32)
         # Each view is a frame behind the face, so the search starts where a steady movement would end.
         self._look(picture, centre_px, crop)
         end, found, grey_change = cv2.calcOpticalFlowPyrLK(
-            last_grey,
-            self._grey,
-            start[0].astype(np.float32),
-            None,
-            winSize=_WINDOW,
-            maxLevel=1,
-            criteria=_STOP,
+            last_grey, self._grey, start, None, winSize=_WINDOW, maxLevel=1, criteria=_STOP
         )
         grey_change[found == 0] = math.inf  # OpenCV leaves these unset.
         if np.count_nonzero(grey_change < _MAX_GREY_CHANGE) < len(found) * 0.7:
             return None, math.inf
-        end_px = end @ self._to_picture[:2, :2].T + self._to_picture[:2, 2]
+        after_px = end.view(np.complex64)[:, 0] * self._step_px + (self._origin_px - centre_px)
         # A blink or a moving iris changes its window, which then counts for less.
-        weights = 1 / (grey_change + 1)
-        side_px = self._view.side_px
-        motion, misfit_px = _fit_motion(followed - centre_px, end_px - followed[:, :2], weights, side_px)
-        misfit = misfit_px * _SIZE / side_px / _MISFIT_PX
-        (xx, yx), (xy, yy), (xz, yz), (x_px, y_px) = motion.tolist()
-        x_row, y_row = (1 + xx, xy, xz), (yx, 1 + yy, yz)
-        z_row = cross(x_row, y_row)
-        area = math.hypot(*z_row)
-        if misfit > 5 or not 0.5 < area < 2:
+        (spin, turn_rad, shift_px), misfit_px = _fit_motion(
+            before_px, followed[:, 2], after_px, 1 / (grey_change + 1)
+        )
+        misfit = misfit_px / abs(self._step_px) / _MISFIT_PX
+        if misfit > 5 or not 0.7 < abs(spin) < 1.4:
             return None, math.inf
-        turn = np.array([x_row, y_row, [z / math.sqrt(area) for z in z_row]])
-        moved = (landmarks - centre_px) @ turn.T + (centre_px + (x_px, y_px, 0))
-        return moved, misfit**2 + (math.hypot(*z_row[:2]) / _TURN_RAD) ** 2
+        rotation, _ = cv2.Rodrigues(np.array([-turn_rad.imag, turn_rad.real, cmath.phase(spin)]))
+        moved = centred @ (abs(spin) * rotation.T) + (centre + (shift_px.real, shift_px.imag, 0))
+        return moved, misfit**2 + abs(turn_rad) / _TURN_RAD
 
 
-def _fit_motion(points_px: Floats, steps_px: Floats, weights: Floats, side_px: float) -> tuple[Floats, float]:
-    """The (4, 2) affine map from centred points to their steps, and the typical misfit.
-
-    With the points' depths, it follows a turn of the head as well as a shift.
-    """
-    count = len(points_px)
-    rows = np.zeros((count + 1, 6))
-    rows[:count, :3], rows[:count, 3], rows[:count, 4:] = points_px, 1, steps_px
-    rows[:count] *= weights / cv2.norm(weights)
-    rows[count, 2] = 0.3 * side_px * math.sqrt(_TURN_DAMPING / count)
-    _, motion = cv2.solve(rows[:, :4], rows[:, 4:], flags=cv2.DECOMP_QR)
-    return motion, cv2.norm(rows[:count, :4] @ motion, rows[:count, 4:])
+def _fit_motion(
+    before_px: Places, depths_px: Floats, after_px: Places, weights: Floats
+) -> tuple[list[complex], float]:
+    """A rigid head's small movement, and the typical misfit: after = spin * before + turn * depth + shift."""
+    rows = np.empty((len(weights), 4), complex)
+    rows[:, 0], rows[:, 1], rows[:, 2], rows[:, 3] = before_px, depths_px, 1, after_px
+    rows *= weights / cv2.norm(weights)
+    normal = rows.conj().T @ rows
+    motion = np.linalg.solve(normal[:3, :3], normal[:3, 3])
+    return motion.tolist(), math.sqrt(max((normal[3, 3] - normal[3, :3] @ motion).real, 0))

@@ -12,14 +12,14 @@ from gazeline.faces.landmarks import crop_around, eye_centres_px
 from gazeline.faces.mesh import Mesh
 from gazeline.geometry.pictures import Picture
 
-_MESH_EVERY_S = 0.2
-_SETTLING_RUNS = 3
+_MESH_EVERY_S = 0.25
+_SETTLING_RUNS = 5
 """The first runs come in a row, and are averaged."""
 _MAX_FLOW_VARIANCE = 2.0
 """Summed since the mesh last ran, in units of the mesh's own variance."""
 _FLOW_VARIANCE_WEIGHT = 0.3
 
-_MESH_MEMORY_S = 0.25
+_MESH_MEMORY_S = 0.5
 _EASING_S = 0.12
 _SURPRISE = 0.02
 """A disagreement about the eyes of this share of the crop, some 5 mm, is settled at once."""

@@ -7,7 +7,7 @@ from gazeline.arrays import Floats
 
 def unit(vectors: Floats) -> Floats:
     """Scale (..., 3) vectors to length one."""
-    scaled: Floats = vectors / np.sqrt((vectors * vectors).sum(axis=-1, keepdims=True))
+    scaled: Floats = vectors / np.sqrt(np.vecdot(vectors, vectors))[..., None]
     return scaled
 
 

@@ -66,7 +66,7 @@ def pose_from_depths(points_px: Floats, weights: Floats, camera: Camera) -> Head
     left, and one down it. Sums of many points are steadier than a fit to six, and need no typical face.
     """
     rays = pixels_to_rays(points_px, camera)
-    lengths = np.sqrt(np.einsum("ij,ij->i", rays, rays))
+    lengths = np.sqrt(np.vecdot(rays, rays))
     # Off the axis a pixel spans a smaller angle: by the cosine one way, and by its square the other.
     depths = 1 + points_px[:, 2] / (camera.fx_px * lengths[0] ** 1.5)
     right_eye, left_eye, across, down = ((weights * (depths / lengths)) @ rays).tolist()

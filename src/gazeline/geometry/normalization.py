@@ -30,7 +30,7 @@ def normalizing_rotation(centre_mm: Floats, head_rotation: Floats) -> Floats:
     """(..., 3, 3) rotation from the real camera's frame to that of the virtual one aimed at `centre_mm`."""
     forward = unit(centre_mm)
     across = head_rotation[..., 0]
-    right = unit(across - (across * forward).sum(axis=-1, keepdims=True) * forward)
+    right = unit(across - np.vecdot(across, forward)[..., None] * forward)
     rotation = np.empty((*right.shape, 3))
     rotation[..., 0, :] = right
     # The cross product, spelled out because np.cross costs more than the rest of this function.

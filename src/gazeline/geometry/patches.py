@@ -10,6 +10,9 @@ from numpy.typing import NDArray
 from gazeline.arrays import Floats, Pixels
 from gazeline.geometry.camera import Camera
 
+_FINE_LEVELS = 1024
+_SMOOTHED_LEVELS = 61
+
 
 @dataclass(frozen=True)
 class PatchSpec:
@@ -45,12 +48,20 @@ def patch_to_image(spec: PatchSpec, camera: Camera, rotation: Floats, centre_mm:
     return homography
 
 
+def centre_and_steps(homography: Floats, spec: PatchSpec) -> tuple[complex, tuple[complex, complex]]:
+    """As x + iy in the picture: the patch's centre, and how far one of its pixels goes across and down."""
+    (a, b, c), (d, e, f), (g, h, i) = homography.tolist()
+    u, v = spec.width_px / 2, spec.height_px / 2
+    depth = g * u + h * v + i
+    centre_px = complex(a * u + b * v + c, d * u + e * v + f) / depth
+    return centre_px, ((complex(a, d) - g * centre_px) / depth, (complex(b, e) - h * centre_px) / depth)
+
+
 def warp_patch(image: Pixels, homography: Floats, spec: PatchSpec) -> Floats:
     """Sample a patch through `patch_to_image`'s homography, with unrounded levels; grey unless in colour."""
-    centre = homography @ (spec.width_px / 2, spec.height_px / 2, 1.0)
-    step_px = float(np.hypot(*(homography[:2, 0] - centre[:2] / centre[2] * homography[2, 0])) / centre[2])
+    _, (across_px, _) = centre_and_steps(homography, spec)
     # Bilinear sampling alone would alias a large source, and blur any by an amount that varies with position.
-    density = min(max(round(step_px), 2), 4)
+    density = min(max(round(abs(across_px)), 2), 4)
     offset = (1 / density - 1) / 2
     dense = homography @ np.array([[1 / density, 0, offset], [0, 1 / density, offset], [0, 0, 1]])
     patch = cv2.warpPerspective(
@@ -68,14 +79,25 @@ def grey_of(picture: Floats | Pixels) -> NDArray[Any]:
     return cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY) if picture.ndim == 3 else picture
 
 
+def _equalize(grey: Floats | Pixels) -> Pixels:
+    """Histogram equalization without steps.
+
+    A dim or tiny eye has few levels, each with many pixels. With plain counts those would jump together at
+    the least movement, and the gaze with them.
+    """
+    if grey.dtype == np.uint8:  # It came ready cut, and if it was equalized, it stays as it is.
+        return cv2.equalizeHist(cv2.normalize(grey, None, 0, 255, cv2.NORM_MINMAX))
+    levels = cv2.normalize(grey, None, 0, _FINE_LEVELS - 1, cv2.NORM_MINMAX, cv2.CV_32S).astype(np.intp)
+    at_most = np.bincount(levels.ravel(), minlength=_FINE_LEVELS).cumsum(dtype=np.int32)
+    ranks = cv2.blur(at_most[None], (_SMOOTHED_LEVELS, 1), borderType=cv2.BORDER_REPLICATE)
+    return cv2.normalize(ranks, None, 0, 255, cv2.NORM_MINMAX, cv2.CV_8U).take(levels)
+
+
 def finish_patch(patch: Floats | Pixels, spec: PatchSpec) -> Pixels:
     """Give a warped patch 8 bits, and the colours and equalization of `spec`."""
     if not spec.colour:
         grey = grey_of(patch)
-        if not spec.equalized:
-            return cv2.convertScaleAbs(grey)
-        # Stretched before it is rounded, since equalizing a dim patch would magnify the rounding.
-        return cv2.equalizeHist(cv2.normalize(grey, None, 0, 255, cv2.NORM_MINMAX, cv2.CV_8U))
+        return _equalize(grey) if spec.equalized else cv2.convertScaleAbs(grey)
     rgb = cv2.convertScaleAbs(patch if patch.ndim == 3 else cv2.cvtColor(patch, cv2.COLOR_GRAY2RGB))
     if not spec.equalized:
         return rgb
