@@ -11,6 +11,8 @@ import os
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -35,17 +37,26 @@ def peer_python(name):
     return python
 
 
-def peer_ms(name, frames):
+@contextmanager
+def peer_timer(name, frames):
+    """A function that times one pass. The peer stays loaded, so that its turn comes right after ours."""
     command = ["unshare", "--map-root-user", "--net", peer_python(name), Path(__file__).with_name("peer.py")]
     np.save(WORK / "frames.npy", [rgb for rgb, _ in frames])
     environment = os.environ | {"HOME": str(WORK), "SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy"}
-    finished = subprocess.run(
-        [*command, name, WORK / "frames.npy"], capture_output=True, text=True, env=environment
-    )
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    with subprocess.Popen([*command, name, WORK / "frames.npy"], **pipes, text=True, env=environment) as peer:
+
+        def pass_ms():
+            print(file=peer.stdin, flush=True)
+            log = ""
+            for line in peer.stdout:
+                if line.startswith("ms "):
+                    return float(line[3:])
+                log += line
+            sys.exit(f"{name} failed:\n{log}")
+
+        yield pass_ms
     (WORK / "frames.npy").unlink()
-    if finished.returncode:
-        sys.exit(f"{name} failed:\n{finished.stderr}")
-    return float(finished.stdout.split()[-1])
 
 
 def our_ms(frames, **options):
@@ -60,7 +71,7 @@ def our_ms(frames, **options):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("clips", type=Path, nargs="+")
-    parser.add_argument("--rounds", type=int, default=3, help="the tools take turns, and the median counts")
+    parser.add_argument("--rounds", type=int, default=9, help="the tools take turns, and the median counts")
     parser.add_argument("--model", default="default")
     options = parser.parse_args()
     for name in PEERS:
@@ -71,18 +82,18 @@ def main():
     )
     for clip in options.clips:
         frames = [(frame.rgb, frame.time_s) for frame in islice(read_frames(clip), MAX_FRAMES)]
-        rounds = [
-            (
-                our_ms(frames, model=options.model, max_faces=1),
-                our_ms(frames, model=options.model),
-                peer_ms("mediapipe", frames),
+        with peer_timer("mediapipe", frames) as mediapipe_ms:
+            turns = (
+                partial(our_ms, frames, model=options.model, max_faces=1),
+                mediapipe_ms,
+                partial(our_ms, frames, model=options.model),
             )
-            for _ in range(options.rounds)
-        ]
-        one_ms, all_ms, mediapipe_ms = np.median(rounds, axis=0)
-        gazefollower_ms = peer_ms("gazefollower", frames[-GAZEFOLLOWER_FRAMES:])
-        ratios = f"{mediapipe_ms / one_ms:.2f}, {mediapipe_ms / all_ms:.2f}"
-        print_row(clip.name, one_ms, all_ms, mediapipe_ms, gazefollower_ms, ratios)
+            one, mediapipe, every = np.array([[turn() for turn in turns] for _ in range(options.rounds)]).T
+        with peer_timer("gazefollower", frames[-GAZEFOLLOWER_FRAMES:]) as gazefollower_ms:
+            times_ms = *np.median([one, every, mediapipe], axis=1), gazefollower_ms()
+        print_row(
+            clip.name, *times_ms, f"{np.median(mediapipe / one):.2f}, {np.median(mediapipe / every):.2f}"
+        )
 
 
 if __name__ == "__main__":

@@ -15,14 +15,16 @@ from gazeline.geometry.pictures import Picture
 _MESH_EVERY_S = 0.25
 _SETTLING_RUNS = 5
 """The first runs come in a row, and are averaged."""
-_MAX_FLOW_VARIANCE = 2.0
+_MAX_FLOW_VARIANCE = 5.0
 """Summed since the mesh last ran, in units of the mesh's own variance."""
-_FLOW_VARIANCE_WEIGHT = 0.3
+_SMALL_CROP_PX = 275.0
+"""Below this the limit falls, since the gaze of a blurred eye leans more on where its patch is cut."""
+_FLOW_VARIANCE_WEIGHT = 0.2
 
 _MESH_MEMORY_S = 0.5
-_EASING_S = 0.12
-_SURPRISE = 0.02
-"""A disagreement about the eyes of this share of the crop, some 5 mm, is settled at once."""
+_EASING_S = 0.15
+_SURPRISE = 0.025
+"""A disagreement about the eyes of this share of the crop, some 6 mm, is settled at once."""
 
 _VELOCITY_S = 0.3
 
@@ -83,7 +85,8 @@ class Track:
 
     def _needs_mesh(self, step_s: float) -> bool:
         due = self._unchecked_s + step_s / 2 >= _MESH_EVERY_S
-        return due or self._flow_variance >= _MAX_FLOW_VARIANCE or self._mesh_runs < _SETTLING_RUNS
+        max_variance = _MAX_FLOW_VARIANCE * min(self.crop.side_px / _SMALL_CROP_PX, 1)
+        return due or self._flow_variance >= max_variance or self._mesh_runs < _SETTLING_RUNS
 
     def _correction(self, disagreement: Floats, crop: Crop) -> Floats:
         """The share to accept grows with the time and the misfit of flow, as a Kalman filter's would."""
