@@ -44,7 +44,7 @@ def test_colour_samples_are_those_of_the_whole(decoded):
 
 
 def test_grey_samples_are_those_of_the_whole_up_to_their_range(decoded):
-    grey, expected = (each.sample_grey(TILTED, 96)[20:] for each in (decoded, Picture(decoded.rgb)))
+    grey, expected = (each.sample_grey(TILTED, (96, 80))[20:] for each in (decoded, Picture(decoded.rgb)))
     assert grey.dtype == np.uint8
     assert np.corrcoef(grey.ravel(), expected.ravel())[0, 1] > 0.97
     assert 0.75 < grey.std() / expected.std() < 1.1

@@ -1,5 +1,6 @@
 """A face as its virtual cameras see it. Preparing data, evaluating and tracking all cut patches here."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,12 +11,11 @@ from gazeline.geometry.camera import Camera
 from gazeline.geometry.head_pose import HeadPose
 from gazeline.geometry.lens import distort_homography, project
 from gazeline.geometry.normalization import normalizing_rotation
-from gazeline.geometry.patches import PatchSpec, centre_and_steps, finish_patch, patch_to_image, warp_patch
+from gazeline.geometry.patches import PatchSpec, finish_patch, patch_to_image, warp_patch
 from gazeline.geometry.pictures import Picture
 
 GRID_CELLS = 25
 _FACE_SIDE_MM = 150.0
-_PERSPECTIVE_MARGIN = 1.25
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,33 +69,16 @@ def _cut(picture: Picture, camera: Camera, pose: HeadPose, centres_mm: Floats, s
     rotations = normalizing_rotation(centres_mm, pose.rotation)
     heads_rad = head_angles(rotations @ pose.rotation)
     views = []
-    for centre_mm, rotation, head_rad in zip(centres_mm, rotations, heads_rad, strict=True):
+    for index in range(len(centres_mm)):
+        centre_mm, rotation = centres_mm[index], rotations[index]
         homography = patch_to_image(spec, camera, rotation, centre_mm)
         homography = distort_homography(homography, spec.width_px, spec.height_px, camera)
-        raw, in_picture = _warp(picture, homography, spec)
-        distance_mm = float(centre_mm @ centre_mm) ** 0.5
-        views.append(View(finish_patch(raw, spec), raw, rotation, distance_mm, head_rad, in_picture))
+        if spec.equalized and not spec.colour:
+            raw = warp_patch(picture.levels, picture.onto_levels(homography), spec)
+        else:
+            raw = warp_patch(picture.rgb, homography, spec)
+        x, y, depth = homography.dot((spec.width_px / 2, spec.height_px / 2, 1.0)).tolist()
+        in_picture = 0 <= x / depth < picture.width_px and 0 <= y / depth < picture.height_px
+        distance_mm = math.hypot(*centre_mm.tolist())
+        views.append(View(finish_patch(raw, spec), raw, rotation, distance_mm, heads_rad[index], in_picture))
     return views
-
-
-def _warp(picture: Picture, homography: Floats, spec: PatchSpec) -> tuple[Floats, bool]:
-    """The patch, from only the pixels near it, and whether its centre is in the picture."""
-    if spec.equalized and not spec.colour:
-        pixels, homography = picture.levels, picture.to_levels @ homography
-    else:
-        pixels = picture.rgb
-    centre_px, (across_px, down_px) = centre_and_steps(homography, spec)
-    x_px, y_px = centre_px.real, centre_px.imag
-    wide_px, high_px = across_px * spec.width_px, down_px * spec.height_px
-    height_px, width_px = pixels.shape[:2]
-    columns = _span(x_px, abs(wide_px.real) + abs(high_px.real), width_px)
-    rows = _span(y_px, abs(wide_px.imag) + abs(high_px.imag), height_px)
-    from_part = np.array([[1.0, 0, -columns.start], [0, 1, -rows.start], [0, 0, 1]]) @ homography
-    return warp_patch(pixels[rows, columns], from_part, spec), 0 <= x_px < width_px and 0 <= y_px < height_px
-
-
-def _span(centre_px: float, extent_px: float, length_px: int) -> slice:
-    """The pixels of one axis that a patch may cover, and at least one."""
-    reach_px = _PERSPECTIVE_MARGIN * extent_px / 2
-    start = min(max(int(centre_px - reach_px) - 1, 0), length_px - 1)
-    return slice(start, max(int(centre_px + reach_px) + 3, start + 1))

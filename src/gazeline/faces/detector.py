@@ -25,10 +25,10 @@ class Detector:
         grids = [(48, 1)] if full_range else [(16, 2), (8, 6)]
         self._anchors = np.concatenate([_anchors(len(self._input), *grid) for grid in grids])
 
-    def detect(self, picture: Picture, view: Crop, max_density: int = 2) -> list[Crop]:
+    def detect(self, picture: Picture, view: Crop) -> list[Crop]:
         """The mesh's crop for each face in a part of the picture, the surest first."""
         size = len(self._input)
-        np.multiply(view.cut(picture, size, max_density), np.float32(2 / 255), out=self._input)
+        np.multiply(view.cut(picture, size), np.float32(2 / 255), out=self._input)
         self._input -= 1
         self._network.run()
         hits = np.flatnonzero(self._logits > _MIN_LOGIT)

@@ -15,7 +15,7 @@ from gazeline.geometry.pictures import Picture
 Places = NDArray[np.complexfloating]
 """Points of a picture as x + iy, so that a roll and a zoom are one multiplication."""
 
-_SIZE = 80
+_SIZE = (80, 60)
 _SHARE_OF_CROP = 0.55
 _WINDOW = (16, 16)
 _STOP = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 8, 0.02)
@@ -43,10 +43,11 @@ class Flow:
         self._look(picture, complex(_MEAN @ landmarks[_FOLLOWED] @ _PLACE), crop)
 
     def _look(self, picture: Picture, centre_px: complex, crop: Crop) -> None:
-        view = Crop(centre_px.real, centre_px.imag, crop.side_px * _SHARE_OF_CROP, crop.roll_rad)
-        to_picture = view.to_image(_SIZE)
-        (cos, _, left_px), (sin, _, top_px), _ = to_picture.tolist()
-        self._origin_px, self._step_px = complex(left_px, top_px), complex(cos, sin)
+        step = self._step_px = cmath.rect(crop.side_px * _SHARE_OF_CROP / _SIZE[0], crop.roll_rad)
+        origin = self._origin_px = centre_px - step * complex(*_SIZE) / 2
+        to_picture = np.array(
+            [[step.real, -step.imag, origin.real], [step.imag, step.real, origin.imag], [0, 0, 1]]
+        )
         self._grey = picture.sample_grey(to_picture, _SIZE)
 
     def follow(self, picture: Picture, landmarks: Floats, crop: Crop) -> tuple[Floats | None, float]:

@@ -1,5 +1,6 @@
 """Cutting normalized patches. Training and tracking both use these functions."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,7 +10,9 @@ from numpy.typing import NDArray
 
 from gazeline.arrays import Floats, Pixels
 from gazeline.geometry.camera import Camera
+from gazeline.geometry.pictures import rescaling
 
+_PERSPECTIVE_MARGIN = 1.25
 _FINE_LEVELS = 1024
 _SMOOTHED_LEVELS = 61
 
@@ -42,36 +45,41 @@ STANDARD_FACE = PatchSpec(height_px=120, width_px=120, focal_px=960.0, distance_
 
 def patch_to_image(spec: PatchSpec, camera: Camera, rotation: Floats, centre_mm: Floats) -> Floats:
     """The 3x3 homography from patch pixels to those of an undistorted picture."""
-    zoom = spec.distance_mm / spec.focal_px / float(np.sqrt(centre_mm @ centre_mm))
+    zoom = spec.distance_mm / spec.focal_px / math.hypot(*centre_mm.tolist())
     rays = np.array([[zoom, 0, -zoom * spec.width_px / 2], [0, zoom, -zoom * spec.height_px / 2], [0, 0, 1]])
-    homography: Floats = camera.matrix @ rotation.T @ rays
+    homography: Floats = camera.matrix.dot(rotation.T).dot(rays)
     return homography
-
-
-def centre_and_steps(homography: Floats, spec: PatchSpec) -> tuple[complex, tuple[complex, complex]]:
-    """As x + iy in the picture: the patch's centre, and how far one of its pixels goes across and down."""
-    (a, b, c), (d, e, f), (g, h, i) = homography.tolist()
-    u, v = spec.width_px / 2, spec.height_px / 2
-    depth = g * u + h * v + i
-    centre_px = complex(a * u + b * v + c, d * u + e * v + f) / depth
-    return centre_px, ((complex(a, d) - g * centre_px) / depth, (complex(b, e) - h * centre_px) / depth)
 
 
 def warp_patch(image: Pixels, homography: Floats, spec: PatchSpec) -> Floats:
     """Sample a patch through `patch_to_image`'s homography, with unrounded levels; grey unless in colour."""
-    _, (across_px, _) = centre_and_steps(homography, spec)
+    # Only the pixels near the patch are converted. Points are x + iy.
+    (a, b, c), (d, e, f), (g, h, i) = homography.tolist()
+    u, v = spec.width_px / 2, spec.height_px / 2
+    depth = g * u + h * v + i
+    centre_px = complex(a * u + b * v + c, d * u + e * v + f) / depth
+    across_px, down_px = (complex(a, d) - g * centre_px) / depth, (complex(b, e) - h * centre_px) / depth
+    columns = _span(centre_px.real, abs(across_px.real) * u + abs(down_px.real) * v, image.shape[1])
+    rows = _span(centre_px.imag, abs(across_px.imag) * u + abs(down_px.imag) * v, image.shape[0])
+    part = image[rows, columns]
     # Bilinear sampling alone would alias a large source, and blur any by an amount that varies with position.
     density = min(max(round(abs(across_px)), 2), 4)
-    offset = (1 / density - 1) / 2
-    dense = homography @ np.array([[1 / density, 0, offset], [0, 1 / density, offset], [0, 0, 1]])
+    to_part = np.array([[1.0, 0, -columns.start], [0, 1, -rows.start], [0, 0, 1]])
     patch = cv2.warpPerspective(
-        (image if spec.colour else grey_of(image)).astype(np.float32),
-        dense,
+        (part if spec.colour else grey_of(part)).astype(np.float32),
+        to_part.dot(homography).dot(rescaling(1 / density, 1 / density)),
         (spec.width_px * density, spec.height_px * density),
         flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
         borderMode=cv2.BORDER_REPLICATE,
     )
     return cv2.resize(patch, (spec.width_px, spec.height_px), interpolation=cv2.INTER_AREA)
+
+
+def _span(centre_px: float, reach_px: float, length_px: int) -> slice:
+    """The pixels of one axis that a patch may cover, and at least one."""
+    reach_px *= _PERSPECTIVE_MARGIN
+    start = min(max(int(centre_px - reach_px) - 1, 0), length_px - 1)
+    return slice(start, max(int(centre_px + reach_px) + 3, start + 1))
 
 
 def grey_of(picture: Floats | Pixels) -> NDArray[Any]:

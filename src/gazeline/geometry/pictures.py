@@ -1,7 +1,7 @@
 """Pictures that are sampled where a face is, since converting a whole frame costs more than its gaze."""
 
 import copy
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Self
 
 import cv2
@@ -10,8 +10,6 @@ import numpy as np
 from gazeline.arrays import Floats, Pixels
 from gazeline.geometry.orientation import UPRIGHT, Orientation
 
-_IDENTITY = np.eye(3)
-
 
 class Picture:
     """An upright view of a grey or RGB array. Maps between pixels are 3x3."""
@@ -19,7 +17,7 @@ class Picture:
     def __init__(self, stored: Pixels) -> None:
         self.levels = stored
         """Stored pixels whose grey is the picture's, up to a gain and an offset."""
-        self.to_levels: Floats = _IDENTITY
+        self._to_levels: Floats | None = None
         self.height_px: int = stored.shape[0]
         self.width_px: int = stored.shape[1]
         self._turns: tuple[Orientation, ...] = ()
@@ -31,9 +29,13 @@ class Picture:
         turned = copy.copy(self)
         vars(turned).pop("rgb", None)
         turned.width_px, turned.height_px = orientation.size(self.width_px, self.height_px)
-        turned.to_levels = self.to_levels @ orientation.to_stored(turned.width_px, turned.height_px)
+        turned._to_levels = self.onto_levels(orientation.to_stored(turned.width_px, turned.height_px))
         turned._turns += (orientation,)
         return turned
+
+    def onto_levels(self, to_picture: Floats) -> Floats:
+        """A map to the picture's pixels as one to those of `levels`."""
+        return to_picture if self._to_levels is None else self._to_levels @ to_picture
 
     @cached_property
     def rgb(self) -> Pixels:
@@ -45,14 +47,20 @@ class Picture:
 
     def sample(self, to_picture: Floats, size: int) -> Pixels:
         """A square of RGB through an affine map, black outside the picture."""
-        return warp_affine(self.levels, self.to_levels @ to_picture, (size, size))
+        return warp_affine(self.levels, self.onto_levels(to_picture), (size, size))
 
-    def sample_grey(self, to_picture: Floats, size: int) -> Pixels:
-        """Like `sample`, of 8-bit brightness."""
-        return cv2.cvtColor(self.sample(to_picture, size), cv2.COLOR_RGB2GRAY)
+    def sample_grey(self, to_picture: Floats, size: tuple[int, int]) -> Pixels:
+        """Like `sample`, of 8-bit brightness, in this width and height."""
+        return cv2.cvtColor(warp_affine(self.levels, self.onto_levels(to_picture), size), cv2.COLOR_RGB2GRAY)
 
     def _unturned(self) -> Pixels:
         return self.levels
+
+
+@lru_cache(maxsize=32)
+def rescaling(across: float, down: float) -> Floats:
+    """The map to the pixels of a picture that has so many times as many, between the same edges."""
+    return np.array([[across, 0, (across - 1) / 2], [0, down, (down - 1) / 2], [0, 0, 1]])
 
 
 def warp_affine(pixels: Pixels, to_pixels: Floats, size: tuple[int, int], outside: int = 0) -> Pixels:

@@ -8,7 +8,7 @@ import numpy as np
 from av.video.reformatter import ColorRange, VideoReformatter
 
 from gazeline.arrays import Floats, Pixels
-from gazeline.geometry.pictures import Picture, warp_affine
+from gazeline.geometry.pictures import Picture, rescaling, warp_affine
 
 Converters = Callable[[int, int], VideoReformatter]
 """A converter for each width and height, since setting one up takes longer than using it."""
@@ -34,25 +34,25 @@ class _PlanarPicture(Picture):
         self._extra_bits = _BITS_OF_PLANAR[frame.format.name] - 8
         super().__init__(self._array(frame.planes[0]))
         if width_px != self.width_px:
-            self.to_levels, self.width_px = _scaling(self.width_px / width_px, 1), width_px
+            self._to_levels, self.width_px = rescaling(self.width_px / width_px, 1), width_px
 
     def sample(self, to_picture: Floats, size: int) -> Pixels:
-        frame, to_luma = self._frame, self.to_levels @ to_picture
+        frame, to_luma = self._frame, self.onto_levels(to_picture)
         cut = av.VideoFrame(size, size, frame.format.name)
         cut.colorspace, cut.color_range = frame.colorspace, frame.color_range
         black = 0 if frame.color_range == ColorRange.JPEG else 16
         for source, target, outside in zip(frame.planes, cut.planes, (black, 128, 128), strict=True):
-            coarser = _scaling(target.width / size, target.height / size)
+            coarser = rescaling(target.width / size, target.height / size)
             self._array(target)[:] = warp_affine(
                 self._array(source),
-                coarser @ to_luma @ _scaling(size / target.width, size / target.height),
+                coarser @ to_luma @ rescaling(size / target.width, size / target.height),
                 (target.width, target.height),
                 outside << self._extra_bits,
             )
         return _to_rgb(cut, size, self._converters)
 
-    def sample_grey(self, to_picture: Floats, size: int) -> Pixels:
-        luma = warp_affine(self.levels, self.to_levels @ to_picture, (size, size))
+    def sample_grey(self, to_picture: Floats, size: tuple[int, int]) -> Pixels:
+        luma = warp_affine(self.levels, self.onto_levels(to_picture), size)
         return cv2.convertScaleAbs(luma, alpha=0.5**self._extra_bits)
 
     def _unturned(self) -> Pixels:
@@ -61,11 +61,6 @@ class _PlanarPicture(Picture):
     def _array(self, plane: av.video.plane.VideoPlane) -> Pixels:
         values: Pixels = np.frombuffer(memoryview(plane), "<u2" if self._extra_bits else "u1")
         return values.reshape(plane.height, -1)[:, : plane.width]
-
-
-def _scaling(across: float, down: float) -> Floats:
-    """To the pixels of a picture that has so many times as many, between the same edges."""
-    return np.array([[across, 0, (across - 1) / 2], [0, down, (down - 1) / 2], [0, 0, 1]])
 
 
 def _to_rgb(frame: av.VideoFrame, width_px: int, converters: Converters) -> Pixels:
