@@ -60,6 +60,11 @@ def print_header(*titles):
     print("|---" * len(titles) + "|")
 
 
+def frames_of(clip, most=500):
+    """Pairs of a picture and its time, as `Tracker.process` takes them."""
+    return [(frame.rgb, frame.time_s) for frame in islice(read_frames(clip), most)]
+
+
 def resized_clip(source, height_px, tiles=1):
     """The source as a camera would encode it at 16:9, or `tiles` by `tiles` copies of it."""
     path = WORK / f"{source.stem}-{height_px}p-{tiles}.mp4"

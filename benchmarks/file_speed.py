@@ -1,6 +1,6 @@
 """`gazeline track` as a whole, on two cores: against decoding alone, start-up, `--jobs`, and memory.
 
-    python -m benchmarks.file_speed CLIP PHOTO [--minutes N]
+    python -m benchmarks.file_speed CLIP PHOTO [--minutes N] [--rounds N]
 
 For Linux. CLIP is 16:9 and shows one face; it is scaled to 720p and 1080p, and repeated.
 """
@@ -13,7 +13,10 @@ import subprocess
 import sys
 import tempfile
 import time
+from itertools import product
 from pathlib import Path
+
+import numpy as np
 
 from benchmarks.common import (
     GAZELINE,
@@ -49,6 +52,9 @@ def main():
     parser.add_argument("clip", type=Path)
     parser.add_argument("photo", type=Path)
     parser.add_argument("--minutes", type=int, default=10, help="the length of the long clip")
+    parser.add_argument(
+        "--rounds", type=int, default=3, help="the commands take turns, and the median counts"
+    )
     options = parser.parse_args()
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
     clips = {height_px: resized_clip(options.clip, height_px) for height_px in (720, 1080)}
@@ -62,20 +68,32 @@ def main():
         )
 
         print_header("file", "decoding alone, s", "`track`, s", "ratio", "peak MB")
-        for height_px, minutes in ((720, 1), (1080, 1), (1080, options.minutes)):
+        for height_px, minutes in product(clips, (1, options.minutes)):
             clip = looped_clip(clips[height_px], 60 * minutes)
-            decoding = measure(sys.executable, "-c", DECODE, clip)
-            tracking = measure(*GAZELINE, "track", clip, "-o", scratch / "table.csv")
-            times = decoding.wall_s, tracking.wall_s, tracking.wall_s / decoding.wall_s
-            print_row(f"{height_px}p, {minutes} min", *times, round(tracking.peak_mb))
+            decode, track = (
+                (sys.executable, "-c", DECODE, clip),
+                (*GAZELINE, "track", clip, "-o", scratch / "table.csv"),
+            )
+            rounds = [(measure(*decode), measure(*track)) for _ in range(options.rounds)]
+            figures = [
+                (alone.wall_s, ours.wall_s, ours.wall_s / alone.wall_s, ours.peak_mb)
+                for alone, ours in rounds
+            ]
+            *times, peak_mb = np.median(figures, axis=0)
+            print_row(f"{height_px}p, {minutes} min", *times, round(peak_mb))
 
         (scratch / "files").mkdir()
         for number in range(4):
             shutil.copy(looped_clip(clips[720], 60), scratch / "files" / f"{number}.mp4")
         command = *GAZELINE, "track", scratch / "files", "--threads", 1
-        one_s, two_s = (measure(*command, "--jobs", n, "--out-dir", scratch / str(n)).wall_s for n in (1, 2))
+        one_s, two_s = np.array(
+            [
+                [measure(*command, "--jobs", n, "--out-dir", scratch / f"{turn}-{n}").wall_s for n in (1, 2)]
+                for turn in range(options.rounds)
+            ]
+        ).T
         print_header("files", "`--jobs 1`, s", "`--jobs 2`, s", "ratio")
-        print_row("four minutes of 720p in four", one_s, two_s, one_s / two_s)
+        print_row("four minutes of 720p in four", *np.median([one_s, two_s, one_s / two_s], axis=1))
 
 
 if __name__ == "__main__":

@@ -2,7 +2,8 @@
 
     python -m benchmarks.shortcuts CLIP... [--model M]
 
-Jitter is the mean second difference of gaze, which includes the eyes' real movement.
+Jitter is the mean second difference of gaze, which includes the eyes' real movement. The floor is the change
+between two runs without shortcuts that start a frame apart: rounding alone, which the network magnifies.
 """
 
 import argparse
@@ -10,22 +11,40 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.common import print_header, print_row
+from benchmarks.common import frames_of, print_header, print_row
 from gazeline import Tracker
 from gazeline.geometry.angles import angle_between_deg
 
+STARTS = 6
+"""Which frames the mesh falls on is chance, so a clip is begun at each of its first frames."""
+SETTLED_FRAME = 20
 
-def gaze_of(clip, **options):
-    faces = [
-        result.faces[0] if result.faces else None for result in Tracker(max_faces=1, **options).track(clip)
-    ]
-    return np.array(
-        [(face.gaze_x, face.gaze_y, face.gaze_z) if face else [None] * 3 for face in faces], float
-    )
+
+def gaze_from_each_start(frames, **options):
+    """(starts, frames, 3), from pairs of a picture and its time; NaN where there is no gaze."""
+    tracker, gaze = Tracker(max_faces=1, **options), np.full((STARTS, len(frames), 3), np.nan)
+    for start in range(STARTS):
+        tracker.reset()
+        for index in range(start, len(frames)):
+            for face in tracker.process(*frames[index]).faces:
+                gaze[start, index] = face.gaze_x, face.gaze_y, face.gaze_z
+    return gaze
+
+
+def quick_and_full(frames, **options):
+    """Gaze with and without shortcuts, where both have one."""
+    quick, full = (gaze_from_each_start(frames, shortcuts=on, **options) for on in (True, False))
+    unknown = np.isnan(quick + full)
+    quick[unknown] = full[unknown] = np.nan
+    return quick, full
+
+
+def mean_angle_deg(first, second):
+    return np.nanmean(angle_between_deg(first, second))
 
 
 def jitter_deg(gaze):
-    return np.degrees(np.nanmean(np.linalg.norm(np.diff(gaze, 2, axis=0), axis=1)))
+    return np.degrees(np.nanmean(np.linalg.norm(np.diff(gaze, 2, axis=-2), axis=-1)))
 
 
 def main():
@@ -33,12 +52,11 @@ def main():
     parser.add_argument("clips", type=Path, nargs="+")
     parser.add_argument("--model", default="default")
     options = parser.parse_args()
-    print_header("degrees", "mean change of gaze", "jitter with shortcuts", "jitter without")
+    print_header("degrees", "mean change of gaze", "floor", "jitter with shortcuts", "jitter without")
     for clip in options.clips:
-        quick, full = (gaze_of(clip, model=options.model, shortcuts=shortcuts) for shortcuts in (True, False))
-        unknown = np.isnan(quick + full)
-        quick[unknown] = full[unknown] = np.nan
-        print_row(clip.name, np.nanmean(angle_between_deg(quick, full)), jitter_deg(quick), jitter_deg(full))
+        quick, full = quick_and_full(frames_of(clip), model=options.model)
+        floor_deg = mean_angle_deg(full[1:, SETTLED_FRAME:], full[:-1, SETTLED_FRAME:])
+        print_row(clip.name, mean_angle_deg(quick, full), floor_deg, jitter_deg(quick), jitter_deg(full))
 
 
 if __name__ == "__main__":

@@ -1,7 +1,10 @@
+from unittest.mock import patch
+
 import cv2
 import numpy as np
 import pytest
 
+from gazeline.faces.detector import Detector
 from gazeline.faces.finder import FaceFinder
 from gazeline.faces.follower import FaceFollower
 from gazeline.faces.landmarks import eye_centres_px
@@ -20,13 +23,13 @@ def follow(shared_data):
         "him": cv2.resize(him, (160, 180), interpolation=cv2.INTER_AREA),
     }
 
-    def run(frames, max_faces=None, walls=None):
+    def run(frames, max_faces=None, walls=None, brightness=1):
         follower, seen = FaceFollower(finder, max_faces), []
         for index, people in enumerate(frames):
             rgb = np.full((360, 800, 3), walls[index] if walls else 90 if people else 0, np.uint8)
             for name, x in people.items():
                 rgb[90:270, x - 80 : x + 80] = heads[name]
-            faces = follower.follow(Picture(rgb), index / 30)
+            faces = follower.follow(Picture(cv2.convertScaleAbs(rgb, alpha=brightness)), index / 30)
             seen.append({identity: eye_centres_px(landmarks)[:, 0].mean() for identity, landmarks in faces})
         return seen
 
@@ -77,3 +80,16 @@ def test_black_frames_cost_only_themselves(follow, max_faces):
     black = {0, 7, 20, 21, 22, 23, 24, 25, 50, 89}
     seen = follow([{} if n in black else {"her": 200 + 3 * n} for n in range(90)], max_faces)
     assert [list(faces) for faces in seen] == [[] if n in black else [0] for n in range(90)]
+
+
+def test_an_unchanging_empty_scene_is_searched_rarely_and_yet_a_newcomer_is_seen_at_once(follow):
+    with patch.object(Detector, "detect", autospec=True, side_effect=Detector.detect) as detect:
+        follow([{}] * 120, walls=[90] * 120)
+    assert 15 < detect.call_count < 70
+    assert [list(faces) for faces in follow([{}] * 11 + [{"her": 200}], walls=[90] * 12)[-2:]] == [[], [0]]
+
+
+@pytest.mark.parametrize("frames", range(6, 12))
+def test_flow_does_not_carry_a_dim_face_on_after_it_is_gone(follow, frames):
+    seen = follow([{"her": 200}] * frames + [{}], walls=[90] * (frames + 1), brightness=0.2)
+    assert [list(faces) for faces in seen[-2:]] == [[0], []]

@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import cv2
 import numpy as np
 import pytest
 from hypothesis import given
@@ -43,6 +44,21 @@ def test_a_dim_patch_keeps_the_levels_between_its_pixels():
     dim = np.tile(np.arange(640) // 4 % 8, (480, 1)).astype(np.uint8)
     patch = warp_patch(dim, patch_to_image(STANDARD_EYE, CAMERA, np.eye(3), 3 * AHEAD_MM), STANDARD_EYE)
     assert len(np.unique(finish_patch(patch, STANDARD_EYE))) > 2 * len(np.unique(patch.round()))
+
+
+def test_a_cut_patch_is_equalized_as_the_public_ones_were():
+    grey = cv2.resize(np.random.default_rng(0).random((5, 8), np.float32), (60, 36)) ** 0.5 * 255
+    standard = cv2.equalizeHist(cv2.convertScaleAbs(grey))
+    assert np.abs(finish_patch(grey, STANDARD_EYE).astype(int) - standard).mean() < 3
+    assert np.abs(finish_patch(standard, STANDARD_EYE).astype(int) - standard).max() <= 1
+
+
+def test_equalizing_does_not_magnify_a_trace_of_noise_on_even_skin():
+    grey = np.full((36, 60), 127.5, np.float32)
+    grey[:2] = np.linspace(0, 255, 60)
+    noise = np.random.default_rng(0).normal(0, 0.05, grey.shape).astype(np.float32)
+    assert finish_patch(grey + noise, STANDARD_EYE)[2:].std() < 3
+    assert finish_patch(np.full_like(grey, 80), STANDARD_EYE).std() == 0
 
 
 @pytest.mark.parametrize("colour", [False, True])

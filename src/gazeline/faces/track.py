@@ -15,9 +15,9 @@ from gazeline.geometry.pictures import Picture
 _MESH_EVERY_S = 0.25
 _SETTLING_RUNS = 5
 """The first runs come in a row, and are averaged."""
-_MAX_FLOW_VARIANCE = 5.0
+_MAX_FLOW_VARIANCE = 6.0
 """Summed since the mesh last ran, in units of the mesh's own variance."""
-_SMALL_CROP_PX = 275.0
+_SHARP_CROP_PX = 330.0
 """Below this the limit falls, since the gaze of a blurred eye leans more on where its patch is cut."""
 _FLOW_VARIANCE_WEIGHT = 0.2
 
@@ -85,7 +85,7 @@ class Track:
 
     def _needs_mesh(self, step_s: float) -> bool:
         due = self._unchecked_s + step_s / 2 >= _MESH_EVERY_S
-        max_variance = _MAX_FLOW_VARIANCE * min(self.crop.side_px / _SMALL_CROP_PX, 1)
+        max_variance = _MAX_FLOW_VARIANCE * min(self.crop.side_px / _SHARP_CROP_PX, 1)
         return due or self._flow_variance >= max_variance or self._mesh_runs < _SETTLING_RUNS
 
     def _correction(self, disagreement: Floats, crop: Crop) -> Floats:
