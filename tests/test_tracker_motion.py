@@ -61,6 +61,15 @@ def test_shortcuts_hardly_change_a_real_clip(shared_data, name):
     assert (np.diff(quick, axis=1) != 0).all(), "an answer was repeated"
 
 
+def test_times_from_a_hurried_clock_do_not_starve_the_mesh(shared_data):
+    pictures = [rgb for rgb, _ in frames_of(shared_data / "clips/close-up.mp4", 1)] * 100
+    tracker = Tracker(max_faces=1)
+    with patch.object(Mesh, "locate", autospec=True, side_effect=Mesh.locate) as locate:
+        for index, rgb in enumerate(pictures):
+            tracker.process(rgb, index / 1000)
+    assert locate.call_count >= 10
+
+
 def test_most_frames_of_a_shaking_head_do_without_the_mesh(rendered):
     with patch.object(Mesh, "locate", autospec=True, side_effect=Mesh.locate) as locate:
         tracked([frame.rgb for frame in rendered], GAZE)

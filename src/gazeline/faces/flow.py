@@ -1,4 +1,4 @@
-"""Carrying landmarks from one frame to the next by optical flow, at a seventh of the mesh's cost."""
+"""Carrying landmarks from one frame to the next by optical flow, at a sixth of the mesh's cost."""
 
 import cmath
 import math

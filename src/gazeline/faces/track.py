@@ -13,6 +13,8 @@ from gazeline.faces.mesh import Mesh
 from gazeline.geometry.pictures import Picture
 
 _MESH_EVERY_S = 0.25
+_MIN_STEP_S = 1 / 60
+"""Flow drifts with every frame, however close their times."""
 _SETTLING_RUNS = 5
 """The first runs come in a row, and are averaged."""
 _MAX_FLOW_VARIANCE = 6.0
@@ -66,6 +68,7 @@ class Track:
     def advance(self, picture: Picture, step_s: float, mesh: Mesh, *, shortcuts: bool) -> bool:
         """Move on to the next frame, and say whether the face is still there."""
         moved, variance = self._flow.follow(picture, self._corrected, self.crop)
+        step_s = max(step_s, _MIN_STEP_S)
         self._unchecked_s += step_s
         self._flow_variance += variance
         crop = self.crop if moved is None else crop_around(moved)
