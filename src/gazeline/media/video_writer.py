@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Self
 
 import av
-from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
+import cv2
+from av.video.reformatter import ColorRange
 
 from gazeline.arrays import Pixels
 from gazeline.errors import GazelineError
@@ -27,7 +28,6 @@ class VideoWriter:
         self._path, self._crf = path, crf
         self._files = ExitStack()
         self._stream: av.VideoStream | None = None
-        self._reformatter = VideoReformatter()
         self._last_tick: int | None = None
         self._period_ticks = _TICKS_PER_S // 30
 
@@ -51,15 +51,12 @@ class VideoWriter:
         self._last_tick = tick
         with self._discarding_on_fault():
             stream = self._stream = self._stream or self._start(width_px, height_px)
-            frame = self._reformatter.reformat(
-                av.VideoFrame.from_ndarray(rgb[:height_px, :width_px], format="rgb24"),
-                stream.width,
-                stream.height,
-                "yuv420p",
-                dst_colorspace=Colorspace.ITU601,
-                dst_color_range=ColorRange.MPEG,
-                threads=1,
-            )
+            rgb = rgb[:height_px, :width_px]
+            if rgb.shape[:2] != (stream.height, stream.width):
+                rgb = cv2.resize(rgb, (stream.width, stream.height), interpolation=cv2.INTER_AREA)
+            # OpenCV's is BT.601 in the limited range, and much faster than FFmpeg's.
+            planes: Pixels = cv2.cvtColor(rgb, cv2.COLOR_RGB2YUV_I420)
+            frame = av.VideoFrame.from_ndarray(planes, format="yuv420p")
             frame.pts, frame.time_base = tick, Fraction(1, _TICKS_PER_S)
             self._encode(stream, frame)
 
