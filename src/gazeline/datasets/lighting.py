@@ -6,7 +6,7 @@ from statistics import fmean
 import cv2
 
 from gazeline.arrays import Floats, Pixels
-from gazeline.geometry.patches import grey_of
+from gazeline.geometry.pictures import grey_of
 
 _EQUALIZED_WITHIN = 8.0
 """Equalizing again moves an equalized patch by fewer grey levels than this, even after a JPEG."""

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-import cv2
 import numpy as np
 
 from gazeline.arrays import Floats, Indices, Pixels
@@ -21,7 +20,7 @@ from gazeline.geometry.pictures import Picture
 from gazeline.runtime import Network
 
 _INPUTS = ("eye", "left_eye", "right_eye", "face", "head_rad", "face_grid")
-_SIGNS_IF_MIRRORED = np.array([[1.0, 1.0], [1.0, -1.0]])
+_YAW_NEGATED = np.array([1.0, -1.0])
 _LEFT_THEN_RIGHT = np.array([False, True])
 _OUTPUTS = ("gaze_rad", "error_rad", "openness")
 
@@ -72,10 +71,9 @@ class GazeModel:
 
     def predict_eyes(self, patches: Pixels, is_right: Indices, head_rad: Floats | None = None) -> Prediction:
         """Run a single-eye network on unmirrored patches. Where a head pose is needed, NaN is frontal."""
-        mirrored = is_right & self.record.inputs.mirror_right_eye
-        patches, yaw_signs = patches.copy(), _SIGNS_IF_MIRRORED.take(mirrored, axis=0)
-        for index in mirrored.nonzero()[0].tolist():
-            patches[index] = cv2.flip(patches[index], 1).reshape(patches.shape[1:])
+        mirrored = (is_right & self.record.inputs.mirror_right_eye)[:, None]
+        patches = np.where(mirrored.T, patches[:, :, ::-1].T, patches.T).T
+        yaw_signs = np.where(mirrored, _YAW_NEGATED, 1.0)
         head_rad = np.full((len(patches), 2), np.nan) if head_rad is None else head_rad
         if not self.record.inputs.head_pose_optional:
             head_rad = np.where(np.isnan(head_rad), 0.0, head_rad)

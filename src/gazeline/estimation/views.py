@@ -69,8 +69,7 @@ def _cut(picture: Picture, camera: Camera, pose: HeadPose, centres_mm: Floats, s
     rotations = normalizing_rotation(centres_mm, pose.rotation)
     heads_rad = head_angles(rotations @ pose.rotation)
     views = []
-    for index in range(len(centres_mm)):
-        centre_mm, rotation = centres_mm[index], rotations[index]
+    for centre_mm, rotation, head_rad in zip(centres_mm, rotations, heads_rad, strict=True):
         homography = patch_to_image(spec, camera, rotation, centre_mm)
         homography = distort_homography(homography, spec.width_px, spec.height_px, camera)
         if spec.equalized and not spec.colour:
@@ -80,5 +79,5 @@ def _cut(picture: Picture, camera: Camera, pose: HeadPose, centres_mm: Floats, s
         x, y, depth = homography.dot((spec.width_px / 2, spec.height_px / 2, 1.0)).tolist()
         in_picture = 0 <= x / depth < picture.width_px and 0 <= y / depth < picture.height_px
         distance_mm = math.hypot(*centre_mm.tolist())
-        views.append(View(finish_patch(raw, spec), raw, rotation, distance_mm, heads_rad[index], in_picture))
+        views.append(View(finish_patch(raw, spec), raw, rotation, distance_mm, head_rad, in_picture))
     return views

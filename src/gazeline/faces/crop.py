@@ -1,5 +1,6 @@
 """A tilted square of a picture, as the face networks take it."""
 
+import cmath
 import math
 from typing import NamedTuple
 
@@ -7,7 +8,7 @@ import cv2
 import numpy as np
 
 from gazeline.arrays import Floats, Pixels
-from gazeline.geometry.pictures import Picture
+from gazeline.geometry.pictures import Picture, similarity
 
 
 class Crop(NamedTuple):
@@ -20,10 +21,8 @@ class Crop(NamedTuple):
 
     def to_image(self, size: int) -> Floats:
         """The 3x3 map from the pixels of a `size` by `size` cut to those of the picture."""
-        step_px, middle = self.side_px / size, (size - 1) / 2
-        cos, sin = step_px * math.cos(self.roll_rad), step_px * math.sin(self.roll_rad)
-        left_px, top_px = self.x_px - middle * (cos - sin), self.y_px - middle * (sin + cos)
-        return np.array([[cos, -sin, left_px], [sin, cos, top_px], [0, 0, 1]])
+        step_px, middle = cmath.rect(self.side_px / size, self.roll_rad), (size - 1) / 2
+        return similarity(complex(self.x_px, self.y_px) - step_px * complex(middle, middle), step_px)
 
     def points_to_image(self, points: Floats, size: int) -> Floats:
         """(n, 3) points of a cut, with depth, in the picture's pixels."""

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from gazeline.arrays import Floats
 from gazeline.faces.crop import Crop
 from gazeline.faces.landmarks import points
-from gazeline.geometry.pictures import Picture
+from gazeline.geometry.pictures import Picture, similarity
 
 Places = NDArray[np.complexfloating]
 """Points of a picture as x + iy, so that a roll and a zoom are one multiplication."""
@@ -43,12 +43,9 @@ class Flow:
         self._look(picture, complex(_MEAN @ landmarks[_FOLLOWED] @ _PLACE), crop)
 
     def _look(self, picture: Picture, centre_px: complex, crop: Crop) -> None:
-        step = self._step_px = cmath.rect(crop.side_px * _SHARE_OF_CROP / _SIZE[0], crop.roll_rad)
-        origin = self._origin_px = centre_px - step * complex(*_SIZE) / 2
-        to_picture = np.array(
-            [[step.real, -step.imag, origin.real], [step.imag, step.real, origin.imag], [0, 0, 1]]
-        )
-        self._grey = picture.sample_grey(to_picture, _SIZE)
+        self._step_px = cmath.rect(crop.side_px * _SHARE_OF_CROP / _SIZE[0], crop.roll_rad)
+        self._origin_px = centre_px - self._step_px * complex(*_SIZE) / 2
+        self._grey = picture.sample_grey(similarity(self._origin_px, self._step_px), _SIZE)
 
     def follow(self, picture: Picture, landmarks: Floats, crop: Crop) -> tuple[Floats | None, float]:
         """Where the last frame's landmarks are now, and the added variance, in units of the mesh's."""

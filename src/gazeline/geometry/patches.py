@@ -2,15 +2,13 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from gazeline.arrays import Floats, Pixels
 from gazeline.geometry.camera import Camera
-from gazeline.geometry.pictures import rescaling
+from gazeline.geometry.pictures import grey_of, rescaling
 
 _PERSPECTIVE_MARGIN = 1.25
 _FINE_LEVELS = 1024
@@ -80,11 +78,6 @@ def _span(centre_px: float, reach_px: float, length_px: int) -> slice:
     reach_px *= _PERSPECTIVE_MARGIN
     start = min(max(int(centre_px - reach_px) - 1, 0), length_px - 1)
     return slice(start, max(int(centre_px + reach_px) + 3, start + 1))
-
-
-def grey_of(picture: Floats | Pixels) -> NDArray[Any]:
-    """The grey levels of a grey or RGB picture."""
-    return cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY) if picture.ndim == 3 else picture
 
 
 def _equalize(grey: Floats | Pixels) -> Pixels:

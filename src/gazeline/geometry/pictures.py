@@ -2,10 +2,11 @@
 
 import copy
 from functools import cached_property, lru_cache
-from typing import Self
+from typing import Any, Self
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from gazeline.arrays import Floats, Pixels
 from gazeline.geometry.orientation import UPRIGHT, Orientation
@@ -51,10 +52,21 @@ class Picture:
 
     def sample_grey(self, to_picture: Floats, size: tuple[int, int]) -> Pixels:
         """Like `sample`, of 8-bit brightness, in this width and height."""
-        return cv2.cvtColor(warp_affine(self.levels, self.onto_levels(to_picture), size), cv2.COLOR_RGB2GRAY)
+        return grey_of(warp_affine(self.levels, self.onto_levels(to_picture), size))
 
     def _unturned(self) -> Pixels:
         return self.levels
+
+
+def grey_of(picture: Floats | Pixels) -> NDArray[Any]:
+    """The grey levels of a grey or RGB picture."""
+    return cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY) if picture.ndim == 3 else picture
+
+
+def similarity(origin_px: complex, step_px: complex) -> Floats:
+    """The map that puts the first pixel at `origin_px`, and its neighbour a step on; both are x + iy."""
+    cos, sin = step_px.real, step_px.imag
+    return np.array([[cos, -sin, origin_px.real], [sin, cos, origin_px.imag], [0, 0, 1]])
 
 
 @lru_cache(maxsize=32)

@@ -52,8 +52,7 @@ class _PlanarPicture(Picture):
         return _to_rgb(cut, size, self._converters)
 
     def sample_grey(self, to_picture: Floats, size: tuple[int, int]) -> Pixels:
-        luma = warp_affine(self.levels, self.onto_levels(to_picture), size)
-        return cv2.convertScaleAbs(luma, alpha=0.5**self._extra_bits)
+        return cv2.convertScaleAbs(super().sample_grey(to_picture, size), alpha=0.5**self._extra_bits)
 
     def _unturned(self) -> Pixels:
         return _to_rgb(self._frame, self._stretched_px, self._converters)
